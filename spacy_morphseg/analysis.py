@@ -1,0 +1,37 @@
+"""Everything that is known about one token."""
+
+from typing import NamedTuple
+
+Span = tuple[int, int]
+
+
+class Analysis(NamedTuple):
+    """A token's morphs, with an offset, a type and a canonical form for each."""
+
+    morphs: tuple[str, ...]
+    offsets: tuple[Span, ...]
+    types: tuple[str, ...]
+    forms: tuple[str, ...]
+    confidence: float | None
+    tags: tuple[str, ...] | None = None  # the lexicon's own labels, where it has finer ones than the types
+
+    @property
+    def text(self) -> str:
+        return "".join(self.morphs)
+
+    @property
+    def roots(self) -> tuple[tuple[str, Span], ...]:
+        """Each root with its offsets: the parts of a compound."""
+        pieces = zip(self.morphs, self.offsets, self.types, strict=True)
+        return tuple((morph, span) for morph, span, kind in pieces if kind == "root")
+
+    @property
+    def stem(self) -> str:
+        """The text from the first root to the last, or all of it if there is no root."""
+        spans = [span for _, span in self.roots]
+        return self.text[spans[0][0] : spans[-1][1]] if spans else self.text
+
+    def _repr_html_(self) -> str:
+        from .display import analysis_html
+
+        return analysis_html(self)

@@ -1,0 +1,1 @@
+"""The models that decide where to cut a word."""

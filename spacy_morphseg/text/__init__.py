@@ -1,0 +1,1 @@
+"""What a word is; case and Unicode folding that keeps offsets."""
