@@ -1,0 +1,1 @@
+"""A semi-Markov CRF: the default supervised backend."""
