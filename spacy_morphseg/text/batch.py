@@ -28,7 +28,9 @@ class Words:
 
     @classmethod
     def of(cls, strings: Sequence[str]) -> Self:
-        return cls(encode("".join(strings)), offsets_of(np.fromiter(map(len, strings), np.int64, len(strings))))
+        return cls(
+            encode("".join(strings)), offsets_of(np.fromiter(map(len, strings), np.int64, len(strings)))
+        )
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -50,6 +52,10 @@ class Words:
 
     def hashes(self) -> NDArray[np.uint64]:
         return hash_spans(self.codes, self.starts[:-1], self.starts[1:])
+
+    def word_at(self, places: np.ndarray) -> NDArray[np.int64]:
+        """The number of the word that holds each of these places in `codes`."""
+        return np.searchsorted(self.starts, places, side="right") - 1
 
     def letters_of(self, rows: np.ndarray) -> NDArray[np.int64]:
         """The places in `codes` of the letters of the words numbered `rows`."""

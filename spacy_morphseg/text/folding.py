@@ -6,7 +6,7 @@ from functools import cache
 MAX_WORD_LENGTH = 256
 
 SEMI_SPACE = "\u200c"
-HYPHENS = "-\u2010\u2011\u00ad\u05be"
+HYPHENS = "-\u2010\u2011\u05be"
 # These are pieces of their own, of type `sep`, as is white space between words.
 SEPARATORS = HYPHENS + SEMI_SPACE
 

@@ -1,0 +1,117 @@
+"""A batch of tokens as a model reads it: folded, with a way back to every offset."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+
+from ..compiled import kernel
+from .alphabet import Alphabet, may_cluster
+from .batch import Words, encode, offsets_of, places_in
+from .folding import MAX_WORD_LENGTH, fold_case
+from .layout import PLAIN, lay_out
+
+_NOT_MET, _NOT_PLAIN = 0, 1
+
+
+class Stretches(NamedTuple):
+    """Some stretches of a folded batch, as a batch of their own."""
+
+    words: Words
+    starts: np.ndarray  # where each one starts in the folded batch
+    places: np.ndarray | slice  # where each of their letters is in it
+
+
+class Reading:
+    """`folded` has a word for each token. Each of its letters has a role, and an origin in `tokens.codes`."""
+
+    def __init__(self, tokens: Sequence[str], alphabet: Alphabet) -> None:
+        self.alphabet = alphabet
+        self.tokens = Words.of(tokens)
+        # Most tokens are plain letters, for which `lay_out` comes down to a table.
+        codes = _fold_plain_letters(self.tokens.codes, alphabet)
+        special = self.tokens.lengths > MAX_WORD_LENGTH
+        special[self.tokens.word_at(np.flatnonzero(codes == _NOT_PLAIN))] = True
+        self.folded = Words(codes, self.tokens.starts)
+        self.origins = np.arange(len(codes) + 1)
+        self.roles = np.full(len(codes), PLAIN, np.uint8)
+        self.parts = np.empty(
+            (0, 3), np.int64
+        )  # a row for each: its token, its start and its end in `folded`
+        if special.any():
+            self._lay_out(tokens, np.flatnonzero(special))
+
+    def _lay_out(self, tokens: Sequence[str], rows: np.ndarray) -> None:
+        folded, origins, roles, parts = zip(
+            *(lay_out(tokens[row], self.alphabet) for row in rows.tolist()), strict=True
+        )
+        lengths = self.tokens.lengths.copy()
+        lengths[rows] = list(map(len, folded))
+        token_starts, total = self.tokens.starts[:-1], len(self.tokens.codes)
+        self.origins = np.append(places_in(token_starts, token_starts + lengths), total)
+        self.folded = Words(self.folded.codes.take(self.origins[:-1], mode="clip"), offsets_of(lengths))
+        self.roles = np.full(len(self.folded.codes), PLAIN, np.uint8)
+
+        places = self.folded.letters_of(rows)
+        self.folded.codes[places] = encode("".join(folded))
+        self.roles[places] = np.fromiter(chain.from_iterable(roles), np.uint8)
+        self.origins[places] = np.fromiter(chain.from_iterable(origins), np.int64)
+        self.origins[places] += np.repeat(token_starts[rows], lengths[rows])
+        owners = np.repeat(rows, list(map(len, parts)))
+        spans = np.array(list(chain.from_iterable(parts)), np.int64).reshape(-1, 2)
+        self.parts = np.column_stack([owners, spans + self.folded.starts[owners, None]])
+
+    def having(self, role: int) -> np.ndarray:
+        return (self.roles & role) != 0
+
+    def stretches(self, role: int) -> Stretches:
+        """The longest stretches of tokens in which every letter has this role."""
+        inside = self.having(role)
+        if inside.all() and self.folded.lengths.all():
+            return Stretches(self.folded, self.folded.starts[:-1], slice(None))
+        starts, lengths = _runs(inside, self.folded.starts)
+        return Stretches(
+            Words(self.folded.codes[inside], offsets_of(lengths)), starts, np.flatnonzero(inside)
+        )
+
+    def fold_offsets(self, offsets: np.ndarray) -> np.ndarray:
+        """For offsets in `tokens.codes`, the first folded letter that stands at or after each."""
+        return np.searchsorted(self.origins, offsets)
+
+
+@lru_cache(maxsize=32)
+def _plain_letters(alphabet: Alphabet) -> np.ndarray:
+    """For each code point, its folded form if it is a plain letter. Filled as code points are met."""
+    return np.zeros(0x110000, np.uint32)
+
+
+def _fold_plain_letters(codes: np.ndarray, alphabet: Alphabet) -> np.ndarray:
+    table = _plain_letters(alphabet)
+    folded = table.take(codes)
+    if folded.all():
+        return folded
+    for code in np.flatnonzero(np.bincount(codes[folded == _NOT_MET])).tolist():
+        letter, lowered = chr(code), fold_case(chr(code), alphabet.language)
+        stable = unicodedata.is_normalized("NFC", letter) and not may_cluster(letter)
+        plain = stable and alphabet.knows_script(letter) and alphabet.knows_script(lowered)
+        table[code] = ord(lowered) if plain else _NOT_PLAIN
+    return table.take(codes)
+
+
+@kernel
+def _runs(inside: np.ndarray, word_starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The start and the length of each run of True that lies within one word."""
+    starts = np.empty(len(inside), np.int64)
+    lengths = np.zeros(len(inside), np.int64)
+    count = 0
+    for word in range(len(word_starts) - 1):
+        for at in range(word_starts[word], word_starts[word + 1]):
+            if inside[at]:
+                if at == word_starts[word] or not inside[at - 1]:
+                    starts[count] = at
+                    count += 1
+                lengths[count - 1] += 1
+    return starts[:count], lengths[:count]
