@@ -1,0 +1,1 @@
+"""Morph types and canonical forms, on top of any backend's cuts."""
