@@ -1,0 +1,1 @@
+"""The networks of Ansari et al. (2019), as Hugging Face models trained by `transformers.Trainer`."""
