@@ -62,7 +62,8 @@ def _pieces(word: str, morphemes: Sequence[str]) -> list[tuple[str, str]]:
         bounds = [0] * len(morphemes) + [len(letters)]
     else:
         spelt = encode("".join(spellings))
-        bounds = _best_bounds(encode(letters), np.array(gaps), spelt, np.array(offsets)).tolist()
+        sizes = np.array([len(unicodedata.normalize("NFC", morpheme)) for morpheme in morphemes])
+        bounds = _best_bounds(encode(letters), np.array(gaps), spelt, np.array(offsets), sizes).tolist()
     firsts = [at for at, (start, end) in enumerate(pairwise(bounds)) if start < end]
     cuts = [0, *(places[bounds[at]] for at in firsts[1:]), len(word)]
     groups = pairwise([0, *firsts[1:], len(morphemes)])
@@ -120,9 +121,12 @@ def _decomposed(word: str) -> tuple[str, list[int], Sequence[int]]:
 
 
 @kernel
-def _best_bounds(word: np.ndarray, gaps: np.ndarray, spelt: np.ndarray, offsets: np.ndarray) -> np.ndarray:
-    """Where each morpheme's slice starts, then the word's end. Morpheme m is `spelt` from offsets[m] on.
+def _best_bounds(
+    word: np.ndarray, gaps: np.ndarray, spelt: np.ndarray, offsets: np.ndarray, sizes: np.ndarray
+) -> np.ndarray:
+    """Where each morpheme's slice starts, then the word's end.
 
+    Morpheme m is spelt[offsets[m]:offsets[m + 1]], and has sizes[m] letters when composed.
     total[m + 1, end] = min over start <= end of total[m, start] + cost(morpheme m, word[start:end])
     """
     count, size = len(offsets) - 1, len(word)
@@ -137,7 +141,7 @@ def _best_bounds(word: np.ndarray, gaps: np.ndarray, spelt: np.ndarray, offsets:
                 distance[at] = at
             crossed = letters = 0
             for end in range(start, size + 1):
-                cost = length * _EDIT + _NO_LETTERS
+                cost = length * (_EDIT + m) + _NO_LETTERS  # an edit costs a little more in later morphemes
                 if end > start:
                     same_start = word[start] == spelt[first]
                     if start > 0 and gaps[start] >= (_CLOSED if same_start else _MARK):
@@ -150,9 +154,8 @@ def _best_bounds(word: np.ndarray, gaps: np.ndarray, spelt: np.ndarray, offsets:
                     crossed += end - 1 > start and gaps[end - 1] == _SEPARATOR
                     letters += gaps[end - 1] < _MARK
                     edits = distance[length]
-                    # An edit costs a little more in each later morpheme.
-                    cost = (edits + 2 * crossed) * _EDIT + edits * m
-                    cost += _STRAY_LETTER * (letters == 1 and edits > 0 and length > 1)
+                    cost = edits * (_EDIT + m) + 2 * crossed * _EDIT
+                    cost += _STRAY_LETTER * (letters == 1 and sizes[m] > 1)
                     if not same_start:
                         # The last morpheme may be wholly replaced, as in kep + t for keep + ed.
                         unrelated = max(length, end - start) - edits < 2 and m < count - 1

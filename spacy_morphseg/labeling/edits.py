@@ -1,7 +1,6 @@
 """How a piece of a word becomes its canonical form."""
 
 from difflib import SequenceMatcher
-from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from ..arrays import require
@@ -59,7 +58,9 @@ def _in_case(text: str, case: int) -> str:
 
 
 def _splices(piece: str, form: str) -> tuple[Splice, ...]:
-    shared = len(commonprefix([piece, form]))
+    shared = min(len(piece), len(form))
+    while piece[:shared] != form[:shared]:
+        shared -= 1
     old, new = piece[shared:], form[shared:]
     if set(old).isdisjoint(new):
         return ((len(old), len(old), new),) if old or new else ()

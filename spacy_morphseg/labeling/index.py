@@ -6,9 +6,9 @@ import numpy as np
 
 from ..arrays import require
 from ..compiled import inline, kernel
+from ..text.batch import extend_hash
 
-_MULTIPLIER = np.uint64(0xD6E8FEB86659FD93)
-_HALF = np.uint64(32)
+_BITS_PER_MEMBER = 4
 
 
 class Index(NamedTuple):
@@ -25,37 +25,55 @@ class Index(NamedTuple):
         return cls(keys, np.append(0, sizes.cumsum()).astype(np.uint32))
 
     def find(self, keys: np.ndarray) -> np.ndarray:
-        """The place of each key, or -1."""
+        """The first place of each key, or -1."""
         return _find_all(self.keys, self.buckets, keys.ravel()).reshape(keys.shape)
-
-
-def combined(*parts: np.ndarray | int) -> np.ndarray:
-    """One hash for each row of `parts`, which are hashes or small numbers."""
-    hashes = np.ones(1, np.uint64)
-    for part in parts:
-        hashes = (hashes ^ np.asarray(part).astype(np.uint64, copy=False)) * _MULTIPLIER
-        hashes ^= hashes >> _HALF
-    return hashes
-
-
-def keys_of(*parts: np.ndarray | int) -> np.ndarray:
-    return (combined(*parts) >> _HALF).astype(np.uint32)
-
-
-@inline
-def find(keys: np.ndarray, buckets: np.ndarray, key: int) -> int:
-    """The first place of `key`, or -1."""
-    bucket = np.int64(key) * (len(buckets) - 1) >> 32
-    found = -1
-    for at in range(np.int64(buckets[bucket + 1]) - 1, np.int64(buckets[bucket]) - 1, -1):
-        if keys[at] == key:
-            found = at
-    return found
 
 
 @kernel
 def _find_all(keys: np.ndarray, buckets: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-    places = np.empty(len(wanted), np.int32)
-    for at in range(len(wanted)):
-        places[at] = find(keys, buckets, wanted[at])
+    places = np.full(len(wanted), -1, np.int32)
+    for number in range(len(wanted)):
+        bucket = np.int64(wanted[number]) * (len(buckets) - 1) >> 32
+        for at in range(buckets[bucket], buckets[bucket + 1]):
+            if keys[at] == wanted[number]:
+                places[number] = at
+                break
     return places
+
+
+def ranked_filter(hashes: np.ndarray, ranks: np.ndarray, bits_each: int) -> np.ndarray:
+    """A Bloom filter from which `rank_in` reads back each hash's rank, a number from 1 to 3."""
+    blocks = np.zeros(int(ranks.sum()) * bits_each // 64 + 1, np.uint64)
+    _insert(blocks, hashes, ranks.astype(np.int64))
+    return blocks
+
+
+@inline
+def _place(size: int, hashed: np.uint64, rank: int) -> tuple[np.uint64, np.uint64]:
+    """The block that holds a member, and the member's bits in it."""
+    mixed = extend_hash(hashed, rank)
+    bits = np.uint64(0)
+    for step in range(_BITS_PER_MEMBER):
+        bits |= np.uint64(1) << (mixed >> np.uint64(6 * step) & np.uint64(63))
+    return (mixed >> np.uint64(32)) * np.uint64(size) >> np.uint64(32), bits
+
+
+@kernel
+def _insert(blocks: np.ndarray, hashes: np.ndarray, ranks: np.ndarray) -> None:
+    for member in range(len(hashes)):
+        for rank in range(ranks[member]):
+            block, bits = _place(len(blocks), hashes[member], rank)
+            blocks[block] |= bits
+
+
+@kernel
+def rank_in(blocks: np.ndarray, hashes: np.ndarray) -> np.ndarray:
+    """The rank of each hash; 0 for one that the filter lacks, but for a rare false alarm."""
+    ranks = np.zeros(len(hashes), np.uint8)
+    for member in range(len(hashes)):
+        for rank in range(3):
+            block, bits = _place(len(blocks), hashes[member], rank)
+            if blocks[block] & bits != bits:
+                break
+            ranks[member] += 1
+    return ranks

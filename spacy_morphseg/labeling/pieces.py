@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..compiled import kernel
-from ..text.batch import EMPTY_HASH, Words, extend_hash
+from ..text.batch import EMPTY_HASH, Words, extend_hash, offsets_of, places_in
 from ..text.folding import SEMI_SPACE, is_separator
 
 # What stands between a piece and the one before it.
@@ -40,6 +40,11 @@ class Pieces(NamedTuple):
     def of(cls, morphs: Words, first_morphs: np.ndarray) -> "Pieces":
         """From what `Words.pieces` returns."""
         return cls(morphs.codes, *_without_separators(morphs.codes, morphs.starts, first_morphs, _JOINTS))
+
+    def take(self, words: np.ndarray) -> "Pieces":
+        starts, ends = self.firsts[words], self.firsts[words + 1]
+        chosen = places_in(starts, ends)
+        return Pieces(self.codes, *(column[chosen] for column in self[1:-1]), offsets_of(ends - starts))
 
     @property
     def lengths(self) -> np.ndarray:
