@@ -1,6 +1,7 @@
 """Everything that is known about one token."""
 
-from typing import NamedTuple
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 Span = tuple[int, int]
 
@@ -14,6 +15,11 @@ class Analysis(NamedTuple):
     forms: tuple[str, ...]
     confidence: float | None
     tags: tuple[str, ...] | None = None  # the lexicon's own labels, where it has finer ones than the types
+
+    @classmethod
+    def of(cls, morphs: tuple[str, ...], *labels: Any) -> "Analysis":
+        """An analysis from all its fields but the offsets, which follow from the morphs."""
+        return cls(morphs, tuple(pairwise(accumulate(map(len, morphs), initial=0))), *labels)
 
     @property
     def text(self) -> str:

@@ -1,5 +1,9 @@
+import io
 import os
+import sys
 from pathlib import Path
+from typing import NamedTuple
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -57,3 +61,31 @@ def model_folder(segmenter, tmp_path_factory):
     folder = tmp_path_factory.mktemp("models") / "toy"
     segmenter.save_pretrained(folder)
     return folder
+
+
+class Finished(NamedTuple):
+    code: int
+    stdout: bytes
+    err: str
+
+    @property
+    def out(self):
+        return self.stdout.decode()
+
+
+@pytest.fixture(scope="session")
+def run_cli():
+    """Runs `morphseg ARGUMENTS` in this process, which saves a second or two a call."""
+    from spacy_morphseg.cli import main
+
+    def run(*arguments, stdin=b""):
+        content = stdin.encode() if isinstance(stdin, str) else stdin
+        out, err = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True), io.StringIO()
+        with (
+            mock.patch.multiple(sys, stdin=io.TextIOWrapper(io.BytesIO(content)), stdout=out, stderr=err),
+            pytest.raises(SystemExit) as stop,
+        ):
+            main(list(map(str, arguments)))
+        return Finished(stop.value.code or 0, out.buffer.getvalue(), err.getvalue())
+
+    return run

@@ -110,7 +110,7 @@ class Backend(ABC):
 
     @abstractmethod
     def save(self, folder: Path) -> None:
-        """Write safetensors, JSON or skops files straight into `folder`."""
+        """Write safetensors or JSON files straight into `folder`."""
 
     @classmethod
     @abstractmethod

@@ -74,6 +74,9 @@ class Alphabet:
     def knows_script(self, character: str) -> bool:
         return character.isalpha() and script_of(character) in self.scripts
 
+    def lower(self, text: str) -> str:
+        return "".join(lower(character, self.language) for character in text)
+
     def respell(self, folded: Words) -> Words:
         """Folded words in the lexicon's lower case, where folding has merged two of its letters."""
         codes = folded.codes.copy()

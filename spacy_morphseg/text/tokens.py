@@ -1,10 +1,14 @@
 """Which stretches of text are words, and how running text falls into tokens."""
 
+import re
 from functools import lru_cache
 
 import regex
 
 from .folding import MAX_WORD_LENGTH, SEPARATORS
+
+# Splitting at this leaves chunks: the stretches of text that no token reaches across.
+WHITESPACE = re.compile(r"(\s+)")
 
 # Inside a word when a letter follows: dog's, EU:n.
 JOINERS = "'’:"
@@ -12,15 +16,16 @@ JOINERS = "'’:"
 # Invisible characters that belong to the letter in front of them, as marks do.
 MARKS = r"\p{M}\u00ad\u200d-\u200f\u2060\ufeff"
 
-# Text that holds letters but is no word. The repeats are bounded, to keep scanning linear.
+# Text that holds letters but is no word: URLs, e-mail addresses, host and file names, U.S., :-D.
+# The repeats are bounded, to keep scanning linear.
 _URL_END = r"""\S*[^\s.,;:!?'"’”»)\]}>]"""
 _OPAQUE = "|".join(
     [
         rf"(?:[a-zA-Z][a-zA-Z0-9+.-]{{1,15}}://|(?i:mailto:|www\.)){_URL_END}",
-        r"\w[\w.+%'-]{0,63}@[\w-]+(?:\.[\w-]+)*",  # e-mail addresses
-        rf"(?:\w[\w-]{{0,62}}\.){{1,8}}(?:[a-z]{{2,}}|[A-Z]{{2,}})(?![\w'’])(?:[/?#]{_URL_END})?",  # hosts, files
-        r"(?:\p{L}\.){2,}",  # U.S., e.g.
-        r"(?<!\S)[:;=][-^]?[DPpOoSXx](?!\w)",  # :-D
+        r"\w[\w.+%'-]{0,63}@[\w-]+(?:\.[\w-]+)*",
+        rf"(?:\w[\w-]{{0,62}}\.){{1,8}}(?:[a-z]{{2,}}|[A-Z]{{2,}})(?![\w'’])(?:[/?#]{_URL_END})?",
+        r"(?:\p{L}\.){2,}",
+        r"(?<!\S)[:;=][-^]?[DPpOoSXx](?!\w)",
     ]
 )
 _LETTER = regex.compile(r"\p{L}")

@@ -1,0 +1,16 @@
+"""The arguments that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+Model = Annotated[
+    str, Option("--model", "-m", help="A bundled language, a model folder, or user/repo on the Hub.")
+]
+Overrides = Annotated[Path | None, Option(help="A lexicon whose words come before the model's answers.")]
+Encoding = Annotated[str, Option(help="The encoding of the input files.")]
+SeparatorText = Annotated[
+    str, Option("--separator", help="What marks a cut. '@@ ' suits translation systems.")
+]
+TextFile = Annotated[Path | None, Argument(help="A text file, also .gz, .bz2 or .xz. By default, stdin.")]

@@ -1,0 +1,14 @@
+from ..text.separators import DEFAULT_SEPARATOR, make_separator
+from .arguments import Encoding, SeparatorText, TextFile
+
+
+def join(
+    file: TextFile = None, separator: SeparatorText = DEFAULT_SEPARATOR, encoding: Encoding = "utf-8"
+) -> None:
+    """Undo `segment`, and give the original text back."""
+    from ..workflows.streaming import MAX_LINE_LENGTH
+    from .pipe import reading_blocks, write_blocks
+
+    # At most, `segment` gives each character an escape and a separator.
+    with reading_blocks(file, encoding, MAX_LINE_LENGTH * (2 + len(separator))) as blocks:
+        write_blocks(map(make_separator(separator).join, blocks), encoding)

@@ -1,0 +1,31 @@
+from itertools import chain
+from typing import Annotated, Literal
+
+from typer import Option
+
+from ..text.separators import DEFAULT_SEPARATOR, make_separator
+from .arguments import Encoding, Model, Overrides, SeparatorText, TextFile
+
+
+def segment(
+    file: TextFile = None,
+    model: Model = "en",
+    separator: SeparatorText = DEFAULT_SEPARATOR,
+    format: Annotated[
+        Literal["text", "tsv", "jsonl", "conllu"], Option(help="How to write the result.")
+    ] = "text",
+    overrides: Overrides = None,
+    jobs: Annotated[int, Option(min=1, help="How many processes to use. Lines keep their order.")] = 1,
+    encoding: Encoding = "utf-8",
+) -> None:
+    """Split the words of running text into morphs."""
+    from ..segmenter import Segmenter
+    from ..workflows.formats import FORMATS
+    from ..workflows.streaming import MAX_LINE_LENGTH, render_blocks
+    from .pipe import reading_blocks, write_blocks
+
+    writer = FORMATS[format](Segmenter.from_pretrained(model, overrides=overrides), make_separator(separator))
+    with reading_blocks(file, encoding, MAX_LINE_LENGTH) as blocks:
+        rendered = chain([writer.header], render_blocks(writer.render, blocks, jobs))
+        # Plain text keeps its encoding, so that `join` gives the same bytes back.
+        write_blocks(rendered, encoding if format == "text" else "utf-8")

@@ -1,0 +1,51 @@
+"""Morphs written into running text with a separator, so that the text can be had back exactly."""
+
+import re
+
+from ..errors import MorphsegError
+
+DEFAULT_SEPARATOR = "|"
+# Translation systems mark subwords so, and undo it with: sed -r 's/(@@ )|(@@ ?$)//g'
+TRANSLATION_SEPARATOR = "@@ "
+
+
+class Separator:
+    """A backslash escapes itself and the separator's first visible character."""
+
+    def __init__(self, text: str) -> None:
+        if not text or set(text) & set("\\\r\n"):
+            raise MorphsegError(
+                f"{text!r} cannot be a separator: it is empty, or has a backslash or a line end."
+            )
+        self.text = text
+        mark = (text.strip() or text)[0]
+        self._escapes = str.maketrans({"\\": "\\\\", mark: f"\\{mark}"})
+        self._markup = re.compile(rf"\\([\\{re.escape(mark)}])|{re.escape(text)}")
+
+    def escape(self, piece: str) -> str:
+        return piece.translate(self._escapes)
+
+    def protect_end(self, chunk: str) -> str:
+        """Make a marked chunk safe to stand before a space or a line end."""
+        return chunk
+
+    def join(self, marked: str) -> str:
+        """The text without its separators and escapes."""
+        return self._markup.sub(r"\1", marked) if "\\" in marked else marked.replace(self.text, "")
+
+
+class _TranslationSeparator(Separator):
+    """No escapes, which sed would leave in. A literal @@ is hidden by a separator between its two signs."""
+
+    def escape(self, piece: str) -> str:
+        return piece
+
+    def protect_end(self, chunk: str) -> str:
+        return re.sub(r"@@(?=\r|\Z)", f"@{self.text}@", chunk) if "@@" in chunk else chunk
+
+    def join(self, marked: str) -> str:
+        return re.sub(r"@@ |@@(?=[\r\n]|\Z)", "", marked)
+
+
+def make_separator(text: str) -> Separator:
+    return (_TranslationSeparator if text == TRANSLATION_SEPARATOR else Separator)(text)
