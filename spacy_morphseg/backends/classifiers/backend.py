@@ -162,7 +162,7 @@ class EnsembleOptions(ClassifierOptions):
 
 class Forest(ProbabilisticClassifier):
     scorer_class = Trees
-    Options = EnsembleOptions  # type: ignore[assignment]
+    Options = EnsembleOptions
 
     @staticmethod
     def learn(gaps: Gaps, options: EnsembleOptions, seed: int) -> Scorer:
@@ -175,7 +175,7 @@ class Forest(ProbabilisticClassifier):
 
 class AdaBoost(Classifier):
     scorer_class = Trees
-    Options = EnsembleOptions  # type: ignore[assignment]
+    Options = EnsembleOptions
 
     @staticmethod
     def learn(gaps: Gaps, options: EnsembleOptions, seed: int) -> Scorer:

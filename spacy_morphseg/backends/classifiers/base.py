@@ -56,7 +56,7 @@ class Classifier(Backend):
 
             # The solvers' step limits are deliberate: further steps hardly move a cut.
             warnings.simplefilter("ignore", ConvergenceWarning)
-            return cls(cls.learn(gaps, options, data.seed % 2**32))
+            return cls(cls.learn(gaps, options, data.seed))
 
     def scores(self, words: Words) -> np.ndarray:
         """For each letter, the score of the gap in front of it."""

@@ -1,20 +1,20 @@
 """Classifiers that add up a weight for each n-gram."""
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 
 from ...arrays import require
 from .features import Gaps, look_up
-from .scorer import Scorer, require_table, sigmoid, stored
+from .scorer import Scorer, require_table, sigmoid
 
 
 @dataclass
 class Weights(Scorer):
-    keys: np.ndarray = stored(np.uint32)
-    weights: np.ndarray = stored(np.float32)
-    bias: np.ndarray = stored(np.float32)
+    keys: Annotated[np.ndarray, np.uint32, 1]
+    weights: Annotated[np.ndarray, np.float32, 1]
+    bias: Annotated[np.ndarray, np.float32, 1]
 
     @classmethod
     def of_linear_model(cls, estimator: Any, gaps: Gaps, threshold: float = 0) -> Self:

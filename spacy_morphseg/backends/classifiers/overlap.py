@@ -5,24 +5,24 @@ from their overlap: the number of spans in which they agree.
 """
 
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 
 from ...arrays import require
 from ...compiled import kernel
 from .features import SPANS, Gaps
-from .scorer import Scorer, sigmoid, stored
+from .scorer import Scorer, sigmoid
 
 OVERLAPS = np.arange(len(SPANS) + 1)
 
 
 @dataclass
 class SupportVectors(Scorer):
-    examples: np.ndarray = stored(np.uint32, 2)  # a row for each span, a column for each gap
-    weights: np.ndarray = stored(np.float32)
-    similarity: np.ndarray = stored(np.float32)  # the kernel's value for each overlap
-    bias: np.ndarray = stored(np.float32)
+    examples: Annotated[np.ndarray, np.uint32, 2]  # a row for each span, a column for each gap
+    weights: Annotated[np.ndarray, np.float32, 1]
+    similarity: Annotated[np.ndarray, np.float32, 1]  # the kernel's value for each overlap
+    bias: Annotated[np.ndarray, np.float32, 1]
 
     @classmethod
     def of_svc(cls, svc: Any, gaps: Gaps, threshold: float) -> Self:
@@ -47,9 +47,9 @@ class SupportVectors(Scorer):
 class Neighbors(Scorer):
     """A vote among the k nearest gaps, in which each further span in common doubles a gap's say."""
 
-    examples: np.ndarray = stored(np.uint32, 2)  # a row for each span, a column for each gap
-    is_boundary: np.ndarray = stored(np.float32)
-    k: np.ndarray = stored(np.int64)
+    examples: Annotated[np.ndarray, np.uint32, 2]  # a row for each span, a column for each gap
+    is_boundary: Annotated[np.ndarray, np.float32, 1]
+    k: Annotated[np.ndarray, np.int64, 1]
 
     def check(self) -> None:
         _require_examples(self.examples, self.is_boundary)

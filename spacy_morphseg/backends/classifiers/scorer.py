@@ -1,25 +1,20 @@
 """A fitted classifier as plain arrays."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from ...arrays import load_arrays, require, save_arrays
 
 _FILE = "classifier.safetensors"
 
 
-def stored(dtype: DTypeLike, dimensions: int = 1) -> Any:
-    return field(metadata={"layout": (dtype, dimensions)})
-
-
 @dataclass
 class Scorer(ABC):
-    """Scores gaps by their n-grams. Every field is an array, declared with `stored`."""
+    """Scores gaps by their n-grams. Every field is an array, annotated with its dtype and dimensions."""
 
     def __post_init__(self) -> None:
         for name, (dtype, _) in self._layouts().items():
@@ -42,8 +37,8 @@ class Scorer(ABC):
         return cls(**load_arrays(folder / _FILE, **cls._layouts()))
 
     @classmethod
-    def _layouts(cls) -> dict[str, tuple[DTypeLike, int]]:
-        return {array.name: array.metadata["layout"] for array in fields(cls)}
+    def _layouts(cls) -> dict[str, Any]:
+        return {array.name: get_args(array.type)[1:] for array in fields(cls)}
 
 
 def require_table(keys: np.ndarray, values: np.ndarray) -> None:

@@ -6,7 +6,7 @@ n-gram of each span goes with a boundary, which is more accurate and leaves only
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from ...arrays import require, require_indices, require_offsets
 from ...compiled import kernel
 from ...text.batch import offsets_of
 from .features import SPANS, Gaps, look_up
-from .scorer import Scorer, require_table, stored
+from .scorer import Scorer, require_table
 
 _FOLDS = 8
 _LEAF = -1  # scikit-learn's mark for "no child"
@@ -22,13 +22,13 @@ _LEAF = -1  # scikit-learn's mark for "no child"
 
 @dataclass
 class Trees(Scorer):
-    keys: np.ndarray = stored(np.uint32)
-    evidence: np.ndarray = stored(np.float32)  # for each key
-    roots: np.ndarray = stored(np.int64)  # each tree's first node, then the number of nodes
-    children: np.ndarray = stored(np.int32, 2)  # counted from the tree's root
-    spans: np.ndarray = stored(np.int8)
-    thresholds: np.ndarray = stored(np.float64)
-    votes: np.ndarray = stored(np.float32)  # what a leaf adds to the score
+    keys: Annotated[np.ndarray, np.uint32, 1]
+    evidence: Annotated[np.ndarray, np.float32, 1]  # for each key
+    roots: Annotated[np.ndarray, np.int64, 1]  # each tree's first node, then the number of nodes
+    children: Annotated[np.ndarray, np.int32, 2]  # counted from the tree's root
+    spans: Annotated[np.ndarray, np.int8, 1]
+    thresholds: Annotated[np.ndarray, np.float64, 1]
+    votes: Annotated[np.ndarray, np.float32, 1]  # what a leaf adds to the score
 
     @classmethod
     def of_average(cls, estimator: Any, gaps: Gaps) -> Self:
