@@ -1,0 +1,1 @@
+"""Whole jobs built on training and segmenting: comparing, suggesting, exporting and streaming."""
