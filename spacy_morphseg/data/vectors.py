@@ -12,7 +12,7 @@ import numpy as np
 
 from ..errors import MorphsegError, needs_extra
 from ..progress import track
-from ..text.batch import Words
+from ..text.batch import Words, hash_spans
 from ..text.folding import fold
 from .vector_files import read_vector_file
 
@@ -56,10 +56,7 @@ class Vectors:
     def rows_of(self, hashes: np.ndarray) -> np.ndarray:
         """The row of each word, given by its `Words` hash; -1 where it has none."""
         known, rows = self._rows_by_hash
-        if not len(known):
-            return np.full(len(hashes), -1)
-        places = np.searchsorted(known, hashes) % len(known)
-        return np.where(known[places] == hashes, rows[places], -1)
+        return values_at(known, rows, hashes, -1)
 
     def row_cosines(self, first: np.ndarray, second: np.ndarray, centre: bool = True) -> np.ndarray:
         """`cosines` by row. `centre` subtracts the mean vector, so that unrelated words score about 0."""
@@ -71,6 +68,10 @@ class Vectors:
             left, right = (self._directions(rows[some], centre) for rows in (first, second))
             cosines[some] = np.einsum("ij,ij->i", left, right)
         return cosines
+
+    def prefix_rows(self, words: Words) -> np.ndarray:
+        """For each letter, the row of the word's part that ends with it; -1 where that has none."""
+        return self.rows_of(prefix_hashes(words))
 
     def _directions(self, rows: np.ndarray, centre: bool) -> np.ndarray:
         directions = _normalized(self.table[rows])
@@ -86,6 +87,20 @@ class Vectors:
         hashes = Words.of(self.words).hashes()
         order = np.argsort(hashes)
         return hashes[order], np.fromiter(self.rows.values(), np.int64)[order]
+
+
+def prefix_hashes(words: Words) -> np.ndarray:
+    """For each letter, the hash of its word up to and including it."""
+    word_starts = np.repeat(words.starts[:-1], words.lengths)
+    return hash_spans(words.codes, word_starts, np.arange(1, len(words.codes) + 1))
+
+
+def values_at(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray, default: float) -> np.ndarray:
+    """For each of `wanted`, the value beside it in the sorted `keys`, or `default`."""
+    if not len(keys):
+        return np.full(wanted.shape, default, values.dtype)
+    places = np.searchsorted(keys, wanted) % len(keys)
+    return np.where(keys[places] == wanted, values[places], default)
 
 
 def _normalized(vectors: np.ndarray) -> np.ndarray:

@@ -4,8 +4,12 @@ Each word has a core, its most root-like piece. A prefix starts many words and i
 a suffix follows many different cores. A piece that is neither stays a root, as in a compound.
 """
 
+from collections.abc import Mapping
+from itertools import islice
+
 import numpy as np
 
+from ..text.batch import Words
 from .grammar import LINK, PREFIX, ROOT, SUFFIX, neighbours
 from .pieces import Pieces
 
@@ -14,6 +18,8 @@ from .pieces import Pieces
 NEVER = -100.0
 AFTER_HYPHEN = np.array([0, 0, -3.0, NEVER])
 PREFIX_INSIDE = -0.15
+_COMMON_WORDS = 5000
+A,B,C=0,0,.7
 
 
 def length_scores(lengths: np.ndarray) -> np.ndarray:
@@ -26,7 +32,7 @@ def length_scores(lengths: np.ndarray) -> np.ndarray:
     return scores
 
 
-def spread_scores(pieces: Pieces, morphs: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+def spread_scores(pieces: Pieces, morphs: np.ndarray, count: int, word_counts: Mapping[str, float]) -> tuple[np.ndarray, np.ndarray]:
     """The morphs whose spread matters, and what it adds to their scores.
 
     `morphs` gives each piece's number among the `count` different ones.
@@ -35,13 +41,17 @@ def spread_scores(pieces: Pieces, morphs: np.ndarray, count: int) -> tuple[np.nd
     words, by_length = pieces.word_numbers, length_scores(pieces.lengths)
     starts_words = _variety(morphs, after, before == count, count)
     rootness = 0.3 * np.minimum(pieces.lengths, 6) - np.log(np.bincount(morphs)[morphs])
+    # In a large lexicon even a root joins many others (sun, sea, man), above all if it is a common word.
+    is_word = np.isin(pieces.hashes, Words.of(list(islice(word_counts, _COMMON_WORDS))).hashes())
+    doubt = np.zeros(count)
+    doubt[morphs] = (pieces.lengths > 2) * (A + B * is_word) * np.log1p(len(pieces.firsts) / 500)
     scores = np.zeros((count, 4))
     for _ in range(2):  # the first scores find better cores than rarity does
         cores = _best_in_word(rootness, pieces.firsts, words)[words]
         is_core = _variety(morphs, after, np.arange(len(morphs)) == cores, count)
         follows_cores = _variety(morphs, morphs[cores], np.arange(len(morphs)) > cores, count)
-        scores[:, PREFIX] = 1.0 * starts_words - 0.7 * is_core
-        scores[:, SUFFIX] = 1.1 * follows_cores - 0.9 * is_core - 0.6 * starts_words
+        scores[:, PREFIX] = 1.0 * starts_words - C * is_core - doubt
+        scores[:, SUFFIX] = 1.1 * follows_cores - 0.9 * is_core - 0.6 * starts_words - doubt
         total = scores[morphs] + by_length
         rootness = total[:, ROOT] - np.maximum(
             np.where(after == count, NEVER, total[:, PREFIX]),

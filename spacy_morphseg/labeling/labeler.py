@@ -48,7 +48,7 @@ class Labeler:
         pieces = Pieces.of(
             Words.of(morphs), offsets_of(np.array([len(parse.morphs) for parse in parses], np.int64))
         )
-        classes, typer = _learn_types(parses, pieces, seed)
+        classes, typer = _learn_types(parses, pieces, word_counts, seed)
         edits, form_model, cases = [KEEP], None, np.zeros(len(pieces.places), np.int64)
         if any(parse.forms for parse in parses):
             edits, edit_ids, cases = lessons.edits_of(morphs, lessons.column(parses, "forms"))
@@ -98,8 +98,8 @@ class Labeler:
         )
 
 
-def _learn_types(parses: Sequence[Parse], pieces: Pieces, seed: int) -> tuple[list[Class], Tagger]:
-    inferred = Tagger.infer(pieces, np.arange(len(SLOT_TYPES)))
+def _learn_types(parses: Sequence[Parse], pieces: Pieces, word_counts: Mapping[str, float], seed: int) -> tuple[list[Class], Tagger]:
+    inferred = Tagger.infer(pieces, word_counts, np.arange(len(SLOT_TYPES)))
     if not len(pieces.places) or not any(parse.types or parse.tags for parse in parses):
         return [(kind, None) for kind in (*SLOT_TYPES, "sep")], inferred
     all_types, all_tags = (np.array(lessons.column(parses, name), object) for name in ("types", "tags"))
@@ -111,7 +111,7 @@ def _learn_types(parses: Sequence[Parse], pieces: Pieces, seed: int) -> tuple[li
     known = slots >= 0
     labels = list(zip(slots[known].tolist(), types[known], tags[known], strict=True))
     distinct, ids = lessons.classes_of(labels, complete=known.mean() > 0.9)
-    typer = Tagger.infer(pieces, np.array([slot for slot, _, _ in distinct]))
+    typer = Tagger.infer(pieces, word_counts, np.array([slot for slot, _, _ in distinct]))
     if labels:
         typer = typer.taught(pieces.take(np.flatnonzero(known[pieces.firsts[:-1]])), np.array(ids), seed)
     separator_tags = Counter(filter(None, np.delete(all_tags, pieces.places)))

@@ -1,5 +1,6 @@
 """The types of pieces: inferred from the lexicon's spread of morphs, then learned from its labels."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -43,10 +44,10 @@ class Tagger(NamedTuple):
     templates: int  # how many are in use
 
     @classmethod
-    def infer(cls, pieces: Pieces, slots: np.ndarray) -> "Tagger":
-        """A tagger that rests on the spread of `pieces` alone."""
+    def infer(cls, pieces: Pieces, word_counts: Mapping[str, float], slots: np.ndarray) -> "Tagger":
+        """A tagger that rests on the spread of `pieces`, and on no labels."""
         keys, morphs = np.unique(_TEMPLATES.keys(pieces, 1)[:, 0], return_inverse=True)
-        telling, spread = affixes.spread_scores(pieces, morphs, len(keys))
+        telling, spread = affixes.spread_scores(pieces, morphs, len(keys), word_counts)
         lengths = np.arange(1, fact.LONGEST + 1)
         samples = Pieces.of(Words.of(["a" * length for length in lengths]), np.arange(len(lengths) + 1))
         sample_keys = _TEMPLATES.keys(samples._replace(joints=np.full(len(lengths), HYPHEN)), _INFERRED)

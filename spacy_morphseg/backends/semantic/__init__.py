@@ -1,0 +1,1 @@
+"""The models of Üstün and Can, which find suffixes through word vectors."""
