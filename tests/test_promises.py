@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_morphseg import Segmenter, train
-from spacy_morphseg.backends.base import BACKENDS, backend_class
-from tests import toy
+from spacy_morphseg import Segmenter
+from spacy_morphseg.backends.base import BACKENDS
+from tests import tampering, toy
 from tests.strategies import tokens
 
 # Cuts that no model would arrive at by itself.
@@ -23,17 +23,6 @@ ODD_ROWS = {
     "kobak": ("kob", "ak"),
     "c++": ("c", "++"),
 }
-QUICK = {"max_steps": 12, "hidden_size": 16}
-
-
-def train_quickly(name, lexicon, vectors):
-    kind = backend_class(name)
-    options = {
-        option: value for option, value in QUICK.items() if option in kind.Options.__dataclass_fields__
-    }
-    return train(
-        {**lexicon, **ODD_ROWS}, backend=name, vectors=vectors if "vectors" in kind.needs else None, **options
-    )
 
 
 @pytest.fixture(scope="module", params=BACKENDS)
@@ -43,7 +32,7 @@ def name(request):
 
 @pytest.fixture(scope="module")
 def trained(name, lexicon, vectors):
-    return train_quickly(name, lexicon, vectors)
+    return toy.train_quickly(name, lexicon | ODD_ROWS, vectors)
 
 
 @pytest.fixture(scope="module")
@@ -102,7 +91,7 @@ def test_one_answer_for_one_token(trained, folder, unseen, run_cli):
 
 
 def test_same_seed_same_model(name, trained, lexicon, vectors):
-    assert train_quickly(name, lexicon, vectors).fingerprint == trained.fingerprint
+    assert toy.train_quickly(name, lexicon | ODD_ROWS, vectors).fingerprint == trained.fingerprint
 
 
 def test_a_model_is_data(name, trained, folder):
@@ -112,3 +101,7 @@ def test_a_model_is_data(name, trained, folder):
     assert "404 segmented words" in manifest["card"]["data"]
     assert not any(b"bazbazing" in path.read_bytes() for path in folder.iterdir())
     assert Segmenter.from_pretrained(folder).fingerprint == trained.fingerprint
+
+
+def test_a_tampered_model_is_refused_or_harmless(folder):
+    assert any([tampering.try_tampered_copy(folder, seed) for seed in range(15)])  # noqa: C419 - try them all

@@ -49,3 +49,13 @@ def make_vectors(lexicon, dimensions=32, seed=0):
 def write_lexicon(path, lexicon):
     path.write_text("".join(f"{word}\t{' '.join(morphs)}\n" for word, morphs in lexicon.items()), "utf-8")
     return path
+
+
+def train_quickly(name, lexicon, vectors):
+    from spacy_morphseg import train
+    from spacy_morphseg.backends.base import backend_class
+
+    kind = backend_class(name)
+    quick = {"max_steps": 12, "hidden_size": 16}
+    options = {option: quick[option] for option in quick.keys() & kind.Options.__dataclass_fields__}
+    return train(lexicon, backend=name, vectors=vectors if "vectors" in kind.needs else None, **options)

@@ -7,8 +7,8 @@ def join(
 ) -> None:
     """Undo `segment`, and give the original text back."""
     from ..workflows.streaming import MAX_LINE_LENGTH
-    from .pipe import reading_blocks, write_blocks
+    from .pipe import read_blocks, write_blocks
 
     # At most, `segment` gives each character an escape and a separator.
-    with reading_blocks(file, encoding, MAX_LINE_LENGTH * (2 + len(separator))) as blocks:
-        write_blocks(map(make_separator(separator).join, blocks), encoding)
+    blocks = read_blocks(file, encoding, MAX_LINE_LENGTH * (2 + len(separator)), keep_bad_bytes=True)
+    write_blocks(map(make_separator(separator).join, blocks), encoding)

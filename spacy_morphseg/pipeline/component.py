@@ -86,24 +86,40 @@ class MorphSegmenter(Pipe):
             store_records(doc, remaining)
 
     def initialize(
-        self, get_examples: Callable[[], Iterable[Example]] | None = None, *, nlp: Any = None, **training: Any
+        self,
+        get_examples: Callable[[], Iterable[Example]] | None = None,
+        *,
+        nlp: Any = None,
+        lexicon: Any = None,
+        words: Any = None,
+        text: Any = None,
+        vectors: Any = None,
+        dev: Any = None,
+        backend: str | None = None,
+        seed: int = 0,
+        options: dict[str, Any] | None = None,
+        **keywords: Any,
     ) -> None:
-        """Train in place, on any keywords of `train`. Without them, keep the model that is configured.
+        """Train in place, as `train` does. With nothing to learn from, keep the model that is configured.
 
         `vectors=True` takes the pipeline's own vectors, as does a backend that needs some and is given none.
+        spaCy lets a config pass only the keywords named here, so others go under `options` there.
         """
         from ..training import train
 
-        training = {name: value for name, value in training.items() if value is not None}
-        if not training:
+        if all(source is None for source in (lexicon, words, text, vectors, backend)):
             self.segmenter  # noqa: B018 - a missing model is an error now, not in the middle of a run
             return
-        needs_vectors = "backend" in training and "vectors" in backend_class(training["backend"]).needs
-        has_vectors = nlp is not None and nlp.vocab.vectors.size > 0
-        if training.get("vectors", needs_vectors and has_vectors) is True:
-            training["vectors"] = nlp.vocab
-        training.setdefault("language", None if self.language == "xx" else self.language)
-        self._use(train(**training).model, self.cfg["overrides"])
+        if vectors is None and backend and nlp is not None and nlp.vocab.vectors.size:
+            vectors = "vectors" in backend_class(backend).needs or None
+        sources = {"words": words, "text": text, "vectors": nlp.vocab if vectors is True else vectors}
+        keywords = {
+            "language": None if self.language == "xx" else self.language,
+            **(options or {}),
+            **keywords,
+        }
+        trained = train(lexicon, dev=dev, backend=backend, seed=seed, **sources, **keywords)
+        self._use(trained.model, self.cfg["overrides"])
 
     def to_disk(self, path: PathLike, *, exclude: Iterable[str] = ()) -> None:
         self.segmenter.save_pretrained(Path(path, "model"))

@@ -11,16 +11,15 @@ from ..errors import MorphsegError
 
 MAX_LINE_LENGTH = 10_000_000
 
-_BLOCK_BYTES = 1 << 18
+BLOCK_BYTES = 1 << 18
 
 Render = Callable[[str, int], str]
 
 
-def line_blocks(stream: io.BufferedIOBase, encoding: str, limit: int = MAX_LINE_LENGTH) -> Iterator[str]:
-    """Whole lines as soon as they arrive. Bytes that are not text pass through as lone surrogates."""
-    decoder = codecs.getincrementaldecoder(encoding)("surrogateescape")
+def line_blocks(stream: io.BufferedIOBase, decoder: codecs.IncrementalDecoder, limit: int) -> Iterator[str]:
+    """Whole lines as soon as they arrive."""
     pending = ""
-    while content := stream.read1(_BLOCK_BYTES):
+    while content := stream.read1(BLOCK_BYTES):
         lines, line_end, rest = decoder.decode(content).rpartition("\n")
         if line_end:
             yield pending + lines + line_end
