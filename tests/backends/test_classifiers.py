@@ -12,11 +12,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 from spacy_morphseg import MorphsegError, Segmenter, evaluate, train
 from spacy_morphseg.arrays import save_arrays
-from spacy_morphseg.backends.classifiers.features import SPANS, Gaps, follows_gap, gap_ngrams, look_up
+from spacy_morphseg.backends.classifiers.features import SPANS, Gaps, follows_gap, gap_ngrams
 from spacy_morphseg.backends.classifiers.linear import Weights
 from spacy_morphseg.backends.classifiers.overlap import Neighbors, SupportVectors
 from spacy_morphseg.backends.classifiers.scorer import sigmoid
-from spacy_morphseg.backends.classifiers.trees import Trees
+from spacy_morphseg.backends.classifiers.trees import FEATURE_COUNT, Trees
 from spacy_morphseg.data.schema import cut_positions
 from spacy_morphseg.text.batch import Words
 from tests import toy
@@ -104,14 +104,14 @@ def test_support_vectors_answer_as_scikit_learn_does(kernel, gaps):
 )
 def test_trees_answer_as_scikit_learn_does(estimator, gaps, new_ngrams):
     trees = Trees.of_average(estimator, gaps)
-    expected = estimator.predict_proba(look_up(trees.keys, trees.evidence, new_ngrams))[:, 1]
+    expected = estimator.predict_proba(trees.features(new_ngrams))[:, 1]
     assert trees.scores(new_ngrams) == pytest.approx(expected, abs=1e-5)
 
 
 def test_boosted_trees_answer_as_scikit_learn_does(gaps, new_ngrams):
     estimator = AdaBoostClassifier(n_estimators=15, random_state=0)
     trees = Trees.of_boosting(estimator, gaps)
-    margins = estimator.decision_function(look_up(trees.keys, trees.evidence, new_ngrams))
+    margins = estimator.decision_function(trees.features(new_ngrams))
     assert trees.scores(new_ngrams) == pytest.approx(0.5 + margins / 4, abs=1e-5)
 
 
@@ -197,8 +197,8 @@ def replaced(index, value):
         ("forest", "children", replaced((0, 0), 500)),  # a node of another tree
         ("forest", "children", replaced((-1, 0), 2**31 - 1)),
         ("forest", "children", lambda children: children[:, :1]),
-        ("forest", "spans", replaced(0, len(SPANS))),
-        ("forest", "spans", replaced(0, -1)),
+        ("forest", "questions", replaced(0, FEATURE_COUNT)),
+        ("forest", "questions", replaced(0, -1)),
         ("forest", "roots", replaced(1, 0)),
         ("forest", "roots", replaced(1, 2**62)),
         ("forest", "votes", replaced(-1, 7)),

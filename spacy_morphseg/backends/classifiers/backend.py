@@ -15,6 +15,8 @@ from .overlap import Neighbors, SupportVectors
 from .scorer import Scorer
 from .trees import Trees
 
+_KERNEL_CACHE_MEGABYTES = 1500
+
 
 class Svm(Classifier):
     @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Svm(Classifier):
         kernel: Literal["linear", "poly", "rbf"] = "poly"
         degree: int = 2
         c: float = 1.0
-        threshold: float = -0.2  # boundaries are the rarer class, and at 0 too many are missed
+        threshold: float = -0.1  # boundaries are the rarer class, and at 0 too many are missed
 
         def __post_init__(self) -> None:
             super().__post_init__()
@@ -44,6 +46,8 @@ class Svm(Classifier):
             return Weights.of_linear_model(linear, gaps, options.threshold)
         gamma = 1 / len(SPANS) / (options.degree if options.kernel == "poly" else 2)
         svc = SVC(C=10 * options.c, kernel=options.kernel, degree=options.degree, gamma=gamma, coef0=1)
+        # Nearly all the time goes into kernel values, which shrinking would compute a second time.
+        svc.set_params(shrinking=False, cache_size=_KERNEL_CACHE_MEGABYTES)
         return SupportVectors.of_svc(svc, gaps, options.threshold)
 
     @classmethod

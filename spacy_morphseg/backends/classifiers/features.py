@@ -21,6 +21,7 @@ SPANS = np.array(
     np.int64,
 )
 _BEYOND_THE_WORD = 0x110000  # no letter has this code
+_HASH_BITS = 32 - len(SPANS).bit_length()
 
 
 class Gaps(NamedTuple):
@@ -44,9 +45,7 @@ class Gaps(NamedTuple):
 
         keys, places = self.numbered()
         row_starts = np.arange(0, places.size + 1, len(SPANS))
-        matrix = csr_matrix((np.ones(places.size), places.ravel(), row_starts), (len(places), len(keys)))
-        matrix.sum_duplicates()
-        return keys, matrix
+        return keys, csr_matrix((np.ones(places.size), places.ravel(), row_starts), (len(places), len(keys)))
 
 
 def follows_gap(words: Words) -> np.ndarray:
@@ -68,15 +67,20 @@ def look_up(keys: np.ndarray, values: np.ndarray, ngrams: np.ndarray) -> np.ndar
 
 @kernel
 def _hash_ngrams(codes: np.ndarray, starts: np.ndarray, spans: np.ndarray) -> np.ndarray:
-    """ngrams[gap, span] = hash(span, letters of the span), the word being padded at both ends."""
+    """ngrams[gap, span] = the span's number, then the hash of its letters in the padded word.
+
+    Sorted n-grams thus keep the order of the spans, in which libsvm compares two gaps much faster.
+    """
     word_count = len(starts) - 1
     ngrams = np.empty((len(codes) - word_count, len(spans)), np.uint32)
     for word in range(word_count):
         first, end = starts[word], starts[word + 1]
         for letter in range(first + 1, end):
             for span in range(len(spans)):
-                hashed = extend_hash(EMPTY_HASH, span)
+                hashed = EMPTY_HASH
                 for at in range(letter + spans[span, 0], letter + spans[span, 1]):
                     hashed = extend_hash(hashed, codes[at] if first <= at < end else _BEYOND_THE_WORD)
-                ngrams[letter - word - 1, span] = hashed >> np.uint64(32)
+                ngrams[letter - word - 1, span] = span << _HASH_BITS | np.int64(
+                    hashed >> np.uint64(64 - _HASH_BITS)
+                )
     return ngrams

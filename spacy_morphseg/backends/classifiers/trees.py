@@ -18,6 +18,8 @@ from .scorer import Scorer, require_table
 
 _FOLDS = 8
 _LEAF = -1  # scikit-learn's mark for "no child"
+_TOUCHES_GAP = (SPANS[:, 0] <= 0) & (SPANS[:, 1] >= 0)
+FEATURE_COUNT = len(SPANS) + 1
 
 
 @dataclass
@@ -26,7 +28,7 @@ class Trees(Scorer):
     evidence: Annotated[np.ndarray, np.float32, 1]  # for each key
     roots: Annotated[np.ndarray, np.int64, 1]  # each tree's first node, then the number of nodes
     children: Annotated[np.ndarray, np.int32, 2]  # counted from the tree's root
-    spans: Annotated[np.ndarray, np.int8, 1]
+    questions: Annotated[np.ndarray, np.int8, 1]  # the feature that a node compares with its threshold
     thresholds: Annotated[np.ndarray, np.float64, 1]
     votes: Annotated[np.ndarray, np.float32, 1]  # what a leaf adds to the score
 
@@ -52,7 +54,7 @@ class Trees(Scorer):
             *table,
             roots=offsets_of(np.array([tree.node_count for tree in trees])),
             children=np.vstack([np.c_[tree.children_left, tree.children_right] for tree in trees]),
-            spans=np.concatenate([tree.feature for tree in trees]),
+            questions=np.concatenate([tree.feature for tree in trees]),
             thresholds=np.concatenate([tree.threshold for tree in trees]),
             votes=np.concatenate(votes),
         )
@@ -60,13 +62,13 @@ class Trees(Scorer):
     def check(self) -> None:
         require_table(self.keys, self.evidence)
         count = len(self.votes)
-        same_count = self.children.shape == (count, 2) and len(self.spans) == len(self.thresholds) == count
-        require(same_count, "the trees' arrays differ in length")
+        same_count = len(self.questions) == len(self.thresholds) == count
+        require(same_count and self.children.shape == (count, 2), "the trees' arrays differ in length")
         require_offsets(self.roots, count, "the list of trees")
         sizes = np.diff(self.roots)
         require(count > 0 and sizes.all(), "a tree is empty")
         forks = np.flatnonzero(self.children[:, 0] != _LEAF)
-        require_indices(self.spans[forks], len(SPANS), "a tree's feature")
+        require_indices(self.questions[forks], FEATURE_COUNT, "a tree's feature")
         # Children that come after their parent, within its tree, make every walk end.
         trees = np.searchsorted(self.roots, forks, side="right") - 1
         children = self.children[forks].T + self.roots[trees]
@@ -75,9 +77,17 @@ class Trees(Scorer):
         require(self.votes.min() >= 0 and highest_score < 1.001, "the trees' votes are not shares")
 
     def scores(self, ngrams: np.ndarray) -> np.ndarray:
-        features = look_up(self.keys, self.evidence, ngrams)
-        totals = _add_votes(features, self.roots, self.children, self.spans, self.thresholds, self.votes)
-        return np.minimum(totals, 1)
+        nodes = (self.children, self.questions, self.thresholds, self.votes)
+        return np.minimum(_add_votes(self.features(ngrams), self.roots, *nodes), 1)
+
+    def features(self, ngrams: np.ndarray) -> np.ndarray:
+        return _with_total(look_up(self.keys, self.evidence, ngrams))
+
+
+def _with_total(evidence: np.ndarray) -> np.ndarray:
+    """Each span's evidence, then the sum over those at the gap, which a tree could not form itself."""
+    total = (evidence * _TOUCHES_GAP).sum(axis=1)
+    return np.column_stack([evidence, total])
 
 
 def _fit(estimator: Any, gaps: Gaps) -> tuple[np.ndarray, np.ndarray]:
@@ -96,7 +106,7 @@ def _fit(estimator: Any, gaps: Gaps) -> tuple[np.ndarray, np.ndarray]:
     for fold in range(_FOLDS):
         held_out = gaps.word % _FOLDS == fold
         features[held_out] = evidence_in(~held_out)[places[held_out]]
-    estimator.fit(features, gaps.is_boundary)
+    estimator.fit(_with_total(features), gaps.is_boundary)
     return keys, evidence_in(np.ones(len(places), np.bool_))
 
 
@@ -105,7 +115,7 @@ def _add_votes(
     features: np.ndarray,
     roots: np.ndarray,
     children: np.ndarray,
-    spans: np.ndarray,
+    questions: np.ndarray,
     thresholds: np.ndarray,
     votes: np.ndarray,
 ) -> np.ndarray:
@@ -115,6 +125,6 @@ def _add_votes(
         for gap in range(len(features)):
             node = root
             while children[node, 0] != _LEAF:
-                node = root + children[node, int(features[gap, spans[node]] > thresholds[node])]
+                node = root + children[node, int(features[gap, questions[node]] > thresholds[node])]
             totals[gap] += votes[node]
     return totals
