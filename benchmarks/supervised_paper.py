@@ -8,15 +8,20 @@ import argparse
 import json
 import sys
 import time
+from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache
-from itertools import islice
+from itertools import chain, islice
 
-from spacy_morphseg import evaluate, train
+from filelock import FileLock, Timeout
+
+from spacy_morphseg import train
+from spacy_morphseg.backends.base import backend_class
 from spacy_morphseg.data.lexicon import read_entries
 from spacy_morphseg.data.schema import Entry, Parse
 from spacy_morphseg.data.splits import Split, nested_sample, split_lexicon
 from spacy_morphseg.data.word_lists import read_word_counts
+from spacy_morphseg.evaluation import count_gold_words
 from spacy_morphseg.files import replacing
 from spacy_morphseg.metrics import score
 from spacy_morphseg.text.folding import SEMI_SPACE
@@ -27,24 +32,25 @@ from .common import DATA, RESULTS, table, timed
 FOLDER = RESULTS / "supervised_paper"
 LANGUAGES = {"fas": "fa", "fin": "fi", "ces": "cs"}
 MORFESSOR_WORDS = 10_000
-SVM_GAPS, KNN_GAPS = 20_000, 30_000
+MOST_GAPS = 30_000  # for the classifiers that compare gaps pair by pair
 
 NETWORKS = {name: {"backend": name} for name in ("lstm", "gru", "bilstm", "seq2seq", "bilstm-attention")}
 CLASSIFIERS = {
     "svm-linear": {"backend": "svm", "kernel": "linear"},
-    **{f"svm-poly{n}": {"backend": "svm", "degree": n, "sample": SVM_GAPS} for n in (2, 3, 5)},
-    "svm-rbf": {"backend": "svm", "kernel": "rbf", "sample": SVM_GAPS},
+    **{f"svm-poly{n}": {"backend": "svm", "degree": n, "sample": MOST_GAPS} for n in (2, 3, 5)},
+    "svm-rbf": {"backend": "svm", "kernel": "rbf", "sample": MOST_GAPS},
     "logistic": {"backend": "logistic"},
     **{f"logistic-{solver}": {"backend": "logistic", "solver": solver} for solver in ("sag", "liblinear")},
-    **{f"knn-{k}": {"backend": "knn", "neighbors": k, "sample": KNN_GAPS} for k in (5, 10, 30)},
+    **{f"knn-{k}": {"backend": "knn", "neighbors": k, "sample": MOST_GAPS} for k in (5, 10, 30)},
     "adaboost": {"backend": "adaboost"},
     "tree": {"backend": "tree"},
     **{f"forest-{n}": {"backend": "forest", "estimators": n} for n in (10, 100)},
     "naive-bayes": {"backend": "naive-bayes"},
     "perceptron": {"backend": "perceptron"},
 }
+ONE_LAYER = {"num_hidden_layers": 1}  # as in the paper
 SHAPES = {
-    f"bilstm-{units}-{dropout}": {"backend": "bilstm", "hidden_size": units, "dropout": dropout}
+    f"bilstm-{units}-{dropout}": {"backend": "bilstm", "hidden_size": units, "dropout": dropout, **ONE_LAYER}
     for units, dropout in [(25, 0.2), (50, 0.2), (70, 0.2), (70, 0.5)]
 }
 OURS = {**NETWORKS, **CLASSIFIERS, **SHAPES, "lattice": {"backend": "lattice"}}
@@ -71,6 +77,11 @@ RUNS = [f"{data}/{system}" for data, systems in SYSTEMS.items() for system in sy
 
 
 @cache
+def frequencies(language):
+    return read_word_counts(f"wordfreq:{language}")
+
+
+@cache
 def load(data):
     if data in SHARES:
         whole = load("fas")
@@ -84,7 +95,7 @@ def load(data):
         # The paper's split of 1,000 words, but its eighth of 125 test words would tell no two systems apart.
         training, _, test = map(surface, load("sigmorphon-ces"))
         sample = nested_sample(training, 1000 / len(training))
-        return split_lexicon(sample, counts="wordfreq:cs")._replace(test=unseen(test, sample))
+        return split_lexicon(sample, counts=frequencies("cs"))._replace(test=unseen(test, sample))
     paths = (DATA / "lexicons" / data / f"{part}.tsv" for part in Split._fields)
     return Split(*(read_entries(path) if path.exists() or path.stem != "dev" else [] for path in paths))
 
@@ -108,34 +119,50 @@ def gold_of(entries):
     return {entry.word: [parse.morphs for parse in entry.parses] for entry in entries}
 
 
-def score_ours(system, split, language):
-    segmenter = train(split.train, dev=split.dev or None, language=language, **OURS[system])
-    weighted = evaluate(segmenter, split.test, weights=f"wordfreq:{language}")
-    return {**evaluate(segmenter, split.test), "weighted": weighted}
+def train_ours(system, split, language):
+    """A function that segments words. Only a backend that learns from development words gets them."""
+    dev = split.dev if "dev" in backend_class(OURS[system]["backend"]).accepts else None
+    return train(split.train, dev=dev or None, language=language, **OURS[system]).segment
 
 
-def score_peer(system, split, language):
-    words = list(islice(filter(str.isalpha, read_word_counts(f"wordfreq:{language}")), MORFESSOR_WORDS))
-    peer = PEERS[system](words, gold_of(split.train))
+def train_peer(system, split, language):
+    words = list(islice(filter(str.isalpha, frequencies(language)), MORFESSOR_WORDS))
+    lexicon = gold_of(surface(split.train, without=SEMI_SPACE))
+    peer = PEERS[system](words, {word.lower(): lowered(analyses) for word, analyses in lexicon.items()})
 
     def segment(word):
         """As for our systems, a semi-space is always a boundary and case does not matter."""
-        morphs = [
-            morph for part in peer.segment(filter(None, word.lower().split(SEMI_SPACE))) for morph in part
-        ]
+        morphs = chain.from_iterable(peer.segment(filter(None, word.lower().split(SEMI_SPACE))))
         letters = iter(word.replace(SEMI_SPACE, ""))
         return ["".join(islice(letters, len(morph))) for morph in morphs]
 
-    return score(gold_of(split.test), {entry.word: segment(entry.word) for entry in split.test})
+    return lambda words: map(segment, words)
 
 
-def run(name):
+def lowered(analyses):
+    return [[morph.lower() for morph in morphs] for morphs in analyses]
+
+
+def measure(name):
     data, system = name.split("/")
-    split, scorer = load(data), score_peer if system in PEERS else score_ours
-    scores, seconds = timed(scorer, system, split, LANGUAGES[data[:3]], clock=time.process_time)
-    with replacing(FOLDER / f"{name}.json") as temporary:
-        temporary.write_text(json.dumps({**scores, "words": len(split.train), "seconds": round(seconds)}))
-    print(f"{name}: boundary F {scores['boundary_f']} in {seconds:.0f} s", file=sys.stderr)
+    split, language = load(data), LANGUAGES[data[:3]]
+    trainer = train_peer if system in PEERS else train_ours
+    segment, seconds = timed(trainer, system, split, language, clock=time.process_time)
+    gold = gold_of(split.test)
+    predicted = dict(zip(gold, segment(list(gold)), strict=True))
+    weights = count_gold_words(split.test, frequencies(language), language)
+    sizes = {"words": len(split.train), "test_words": len(gold), "seconds": round(seconds, 1)}
+    return {**score(gold, predicted), "weighted": score(gold, predicted, weights), **sizes}
+
+
+def run(name, again):
+    """Make one run, unless it is finished or another process is making it."""
+    with suppress(Timeout), FileLock(FOLDER / f"{name}.lock", timeout=0):
+        if again or not result(name):
+            scores = measure(name)
+            with replacing(FOLDER / f"{name}.json") as temporary:
+                temporary.write_text(json.dumps(scores))
+            print(f"{name}: boundary F {scores['boundary_f']}, {scores['seconds']} s", file=sys.stderr)
 
 
 def result(name):
@@ -190,8 +217,7 @@ def main(arguments=None):
         print(*(name for name in chosen if not result(name)), sep="\n")
         return
     for name in () if options.tables else chosen:
-        if options.again or not result(name):
-            run(name)
+        run(name, options.again)
     print_tables()
 
 
