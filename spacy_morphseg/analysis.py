@@ -1,9 +1,14 @@
 """Everything that is known about one token."""
 
+from collections.abc import Iterable
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 Span = tuple[int, int]
+
+
+def offsets_from(lengths: Iterable[int]) -> tuple[Span, ...]:
+    return tuple(pairwise(accumulate(lengths, initial=0)))
 
 
 class Analysis(NamedTuple):
@@ -19,7 +24,7 @@ class Analysis(NamedTuple):
     @classmethod
     def of(cls, morphs: tuple[str, ...], *labels: Any) -> "Analysis":
         """An analysis from all its fields but the offsets, which follow from the morphs."""
-        return cls(morphs, tuple(pairwise(accumulate(map(len, morphs), initial=0))), *labels)
+        return cls(morphs, offsets_from(map(len, morphs)), *labels)
 
     @property
     def text(self) -> str:

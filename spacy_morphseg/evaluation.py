@@ -29,7 +29,9 @@ def evaluate(
     if not isinstance(segmenter, Segmenter):
         raise MorphsegError(f"evaluate takes a Segmenter first, not {type(segmenter).__name__}.")
     entries = read_entries(gold, encoding=encoding)
-    word_weights = None if weights is None else count_gold_words(entries, weights, segmenter.language)
+    word_weights = (
+        None if weights is None else count_gold_words(entries, weights, segmenter.language, encoding)
+    )
     analyses = segmenter.analyze([entry.word for entry in entries])
     only_labels = is_label_lexicon(entries)
     scores = {} if only_labels else score_analyses(entries, analyses, word_weights)
@@ -91,9 +93,11 @@ def _has_right_types(entry: Entry, analysis: Analysis) -> bool:
     )
 
 
-def count_gold_words(entries: Sequence[Entry], source: Any, language: str | None) -> dict[str, float]:
+def count_gold_words(
+    entries: Sequence[Entry], source: Any, language: str | None, encoding: str = "utf-8"
+) -> dict[str, float]:
     counts: dict[str, float] = {}
-    for word, count in read_word_counts(source).items():
+    for word, count in read_word_counts(source, encoding=encoding).items():
         counts[fold(word, language)] = counts.get(fold(word, language), 0) + count
     weights = {entry.word: counts.get(fold(entry.word, language), 0) for entry in entries}
     if not any(weights.values()):

@@ -13,6 +13,7 @@ from .cache import DEFAULT_CACHE_SIZE, BatchCache
 from .data.lexicon import read_entries
 from .errors import MorphsegError
 from .files import PathLike
+from .garbage import collection_paused
 from .model.decoding import Decoding
 from .model.describing import describe
 from .model.lookup import EXACT, Lookup
@@ -171,6 +172,7 @@ def _as_list(tokens: Iterable[str]) -> list[str]:
 
 def _in_batches(function: Callable[[Sequence[str]], list[T]], tokens: Sequence[str]) -> list[T]:
     results: list[T] = []
-    for start in range(0, len(tokens), _BATCH_SIZE):
-        results += function(tokens[start : start + _BATCH_SIZE])
+    with collection_paused():
+        for start in range(0, len(tokens), _BATCH_SIZE):
+            results += function(tokens[start : start + _BATCH_SIZE])
     return results

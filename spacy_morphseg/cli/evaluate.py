@@ -25,6 +25,8 @@ def evaluate(
 
     entries = read_entries(gold, format=format, encoding=encoding)
     segmenter = Segmenter.from_pretrained(model, cache_size=0)
-    scores = evaluation.evaluate(segmenter, entries, weights=weights, word_pairs=word_pairs)
+    scores = evaluation.evaluate(
+        segmenter, entries, weights=weights, word_pairs=word_pairs, encoding=encoding
+    )
     lines = (f"{name:<22}{value:6.2f}" for name, value in scores.items())
     print(json.dumps(scores, indent=2) if as_json else "\n".join(lines))

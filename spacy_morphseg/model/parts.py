@@ -1,11 +1,13 @@
 """All that a trained model consists of."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ..backends.base import Backend
 from ..labeling.labeler import Labeler
 from ..text.alphabet import Alphabet
+from .labels import Labels
 from .lookup import Lookup
 
 
@@ -29,3 +31,7 @@ class Model:
     lexicon: Lookup
     overrides: Lookup
     card: Card = field(default_factory=Card)
+
+    @cached_property
+    def labels(self) -> Labels:
+        return Labels(self.labeler, self.lexicon.labels + self.overrides.labels)

@@ -1,9 +1,13 @@
 """Running text as tokens, where a listed word such as C++ or etc. stays one token."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import pairwise
 
+from ..text.alphabet import Alphabet
 from ..text.folding import MAX_WORD_LENGTH
-from ..text.tokens import split_tokens
+from ..text.shapes import by_shape
+from ..text.tokens import token_ends
 from .decoding import Decoding
 from .parts import Model
 
@@ -13,37 +17,40 @@ _CLOSING = ")]}\"'”’»,;:!?…"
 
 def tokenize_chunks(model: Model, chunks: Sequence[str]) -> list[Sequence[str]]:
     """The tokens of each chunk of text."""
-    letters = model.alphabet.letters
-    tokens: list[Sequence[str]] = [
-        (chunk,) if chunk.isalpha() else split_tokens(chunk, letters) for chunk in chunks
-    ]
-    # The longest core comes last, so that it wins.
-    cores = [
-        (row, core)
-        for row, chunk in enumerate(chunks)
-        if len(tokens[row]) > 1 and len(chunk) <= MAX_WORD_LENGTH
-        for core in _cores(chunk)
-        if core and core not in tokens[row]
-    ]
-    if cores:
+    spans_of = _span_finder(model.alphabet)
+    tokens: list[Sequence[str]] = []
+    cores: list[tuple[int, str]] = []
+    for row, chunk in enumerate(chunks):
+        if chunk.isalpha():
+            tokens.append((chunk,))
+        else:
+            token_spans, core_spans = spans_of(chunk)
+            tokens.append([chunk[span] for span in token_spans])
+            cores += [(row, chunk[span]) for span in core_spans]
+    if cores and (len(model.lexicon) or len(model.overrides)):
         decoding = Decoding(model, [core for _, core in cores])
         batch = decoding.reading.tokens
-        for (row, core), is_listed in zip(
-            cores, decoding.listed[batch.starts[:-1]] == batch.lengths, strict=True
-        ):
+        are_listed = (decoding.listed[batch.starts[:-1]] == batch.lengths).tolist()
+        for (row, core), is_listed in zip(cores, are_listed, strict=True):
             if is_listed:
                 tokens[row] = list(filter(None, chunks[row].partition(core)))
     return tokens
 
 
-def _cores(chunk: str) -> dict[str, None]:
-    """The chunk with more or less of the punctuation of a sentence taken off."""
-    opened = chunk.lstrip(_OPENING)
-    cores = (
-        opened.rstrip(_CLOSING + "."),
-        opened.rstrip(_CLOSING),
-        opened.rstrip(",."),
-        chunk.rstrip(",."),
-        chunk,
-    )
-    return dict.fromkeys(cores)
+@lru_cache(maxsize=32)
+def _span_finder(alphabet: Alphabet) -> Callable[[str], tuple[list[slice], list[slice]]]:
+    def spans_of(chunk: str) -> tuple[list[slice], list[slice]]:
+        """Its tokens, and the other stretches of it that may be listed."""
+        tokens = list(pairwise([0, *token_ends(chunk, alphabet.letters)]))
+        cores = _cores(chunk) if len(tokens) > 1 and len(chunk) <= MAX_WORD_LENGTH else []
+        return [slice(*span) for span in tokens], [slice(*span) for span in cores if span not in tokens]
+
+    return by_shape(spans_of, alphabet)
+
+
+def _cores(chunk: str) -> list[tuple[int, int]]:
+    """The chunk with more or less of a sentence's punctuation taken off. The longest comes last, to win."""
+    opening = len(chunk) - len(chunk.lstrip(_OPENING))
+    trims = [(opening, _CLOSING + "."), (opening, _CLOSING), (opening, ",."), (0, ",."), (0, "")]
+    spans = dict.fromkeys((start, len(chunk.rstrip(closing))) for start, closing in trims)
+    return [(start, end) for start, end in spans if start < end]

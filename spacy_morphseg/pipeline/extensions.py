@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import repeat
+from operator import attrgetter
 from typing import Any
 
 from spacy.attrs import IDX
@@ -11,8 +12,9 @@ from spacy.tokens import Doc, Span, Token
 from ..analysis import Analysis
 from ..errors import MorphsegError
 
-# (morphs, types, forms, confidence, tags), in plain values that msgpack and JSON can store.
+# An Analysis without its offsets, in plain values that msgpack and JSON can store.
 Record = tuple[Any, ...]
+record_of = attrgetter("morphs", "types", "forms", "confidence", "tags")
 
 # extension: attribute of Analysis
 TOKEN_EXTENSIONS = {
@@ -32,10 +34,6 @@ def register_extensions() -> None:
         Token.set_extension(name, getter=partial(_token_attribute, attribute), force=True)
     for container in Doc, Span:
         container.set_extension("morphs", getter=_all_morphs, setter=_set_all_morphs, force=True)
-
-
-def record_of(analysis: Analysis) -> Record:
-    return analysis.morphs, analysis.types, analysis.forms, analysis.confidence, analysis.tags
 
 
 def store_records(doc: Doc, records: Iterable[Record]) -> None:

@@ -1,6 +1,5 @@
 """The rules about text, for one token: which letters a backend sees, and where a cut must or may not be."""
 
-import unicodedata
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,16 +23,11 @@ _JOINER = regex.compile("[':]")
 
 
 class Layout(NamedTuple):
-    folded: str
-    origins: list[int]  # for each folded letter, its offset in the token
-    roles: list[int]
-    parts: list[tuple[int, int]]  # stretches of `folded` that may be listed as words of their own
+    roles: bytes  # one for each letter
+    parts: list[tuple[int, int]]  # stretches that may be listed as words of their own
 
 
-def lay_out(token: str, alphabet: Alphabet) -> Layout:
-    if len(token) > MAX_WORD_LENGTH:
-        return Layout("", [], [], [])
-    composed, origins = _compose(token, alphabet)
+def lay_out(composed: str, alphabet: Alphabet) -> Layout:
     folded = fold_case(composed, alphabet.language)
     runs = [
         match.span()
@@ -41,7 +35,7 @@ def lay_out(token: str, alphabet: Alphabet) -> Layout:
         if match["run"] and any(map(alphabet.knows_script, match[0]))
     ]
     if not runs or len(folded) > MAX_WORD_LENGTH:
-        return Layout(folded, origins, [0] * len(folded), [])
+        return Layout(bytes(len(folded)), [])
 
     roles: list[int] = []
     parts: list[tuple[int, int]] = []
@@ -56,26 +50,7 @@ def lay_out(token: str, alphabet: Alphabet) -> Layout:
         roles += _run_roles(folded[start:end], alphabet)
         parts += [(word_start, end), (start, end), _stem(folded, start, end)]
     roles += _gap_roles(folded[len(roles) :])
-    return Layout(folded, origins, roles, sorted(set(parts) - {(0, len(folded))}))
-
-
-def _compose(token: str, alphabet: Alphabet) -> tuple[str, list[int]]:
-    """The token in NFC without the marks that the model never saw, and where each character came from."""
-    composed, origins = token, list(range(len(token)))
-    if not unicodedata.is_normalized("NFC", token):
-        composed, origins, start = "", [], 0
-        for cluster in clusters(token):
-            normal = unicodedata.normalize("NFC", cluster)
-            # Composing changes the head of a cluster, so later characters keep their distance from its end.
-            shift = len(cluster) - len(normal)
-            origins += [start, *(start + max(at + shift, 0) for at in range(1, len(normal)))]
-            composed += normal
-            start += len(cluster)
-    if token.isascii() or not any(map(is_mark, composed)):
-        return composed, origins
-    kept = [at for at, letter in enumerate(composed) if letter in alphabet.marks or not is_mark(letter)]
-    origins = [origins[at] for at in kept]
-    return "".join(composed[at] for at in kept), [0, *origins[1:]] if kept else []
+    return Layout(bytes(roles), sorted(set(parts) - {(0, len(folded))}))
 
 
 def _piece(text: str, role: int) -> list[int]:

@@ -1,8 +1,8 @@
 """A batch of tokens as a model reads it: folded, with a way back to every offset."""
 
 import unicodedata
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,8 +11,10 @@ import numpy as np
 from ..compiled import kernel
 from .alphabet import Alphabet, may_cluster
 from .batch import Words, encode, offsets_of, places_in
+from .composing import compose, is_composed
 from .folding import MAX_WORD_LENGTH, fold_case
-from .layout import PLAIN, lay_out
+from .layout import PLAIN, Layout, lay_out
+from .shapes import by_shape
 
 _NOT_MET, _NOT_PLAIN = 0, 1
 
@@ -38,30 +40,39 @@ class Reading:
         self.folded = Words(codes, self.tokens.starts)
         self.origins = np.arange(len(codes) + 1)
         self.roles = np.full(len(codes), PLAIN, np.uint8)
-        self.parts = np.empty(
-            (0, 3), np.int64
-        )  # a row for each: its token, its start and its end in `folded`
+        # A row for each part of a token that may be listed: its token, its start and its end in `folded`.
+        self.parts = np.empty((0, 3), np.int64)
         if special.any():
-            self._lay_out(tokens, np.flatnonzero(special))
+            rows = np.flatnonzero(special)
+            self._lay_out(rows, self._compose(rows, [tokens[row] for row in rows.tolist()]))
 
-    def _lay_out(self, tokens: Sequence[str], rows: np.ndarray) -> None:
-        folded, origins, roles, parts = zip(
-            *(lay_out(tokens[row], self.alphabet) for row in rows.tolist()), strict=True
-        )
+    def _compose(self, rows: np.ndarray, texts: list[str]) -> list[str]:
+        """The composed `texts`. Where that changes any, room is made for them and their origins are noted."""
+        marks = self.alphabet.marks
+        if self.tokens.lengths[rows].max() <= MAX_WORD_LENGTH and is_composed(" ".join(texts), marks):
+            return texts
+        changed = {
+            at: compose(text, marks)
+            for at, text in enumerate(texts)
+            if len(text) > MAX_WORD_LENGTH or not is_composed(text, marks)
+        }
+        moved, token_starts = rows[list(changed)], self.tokens.starts[:-1]
         lengths = self.tokens.lengths.copy()
-        lengths[rows] = list(map(len, folded))
-        token_starts, total = self.tokens.starts[:-1], len(self.tokens.codes)
-        self.origins = np.append(places_in(token_starts, token_starts + lengths), total)
+        lengths[moved] = [len(composed) for composed, _ in changed.values()]
+        self.origins = np.append(places_in(token_starts, token_starts + lengths), len(self.tokens.codes))
         self.folded = Words(self.folded.codes.take(self.origins[:-1], mode="clip"), offsets_of(lengths))
         self.roles = np.full(len(self.folded.codes), PLAIN, np.uint8)
+        within = np.fromiter(chain.from_iterable(origins for _, origins in changed.values()), np.int64)
+        self.origins[self.folded.letters_of(moved)] = np.repeat(token_starts[moved], lengths[moved]) + within
+        return [changed[at][0] if at in changed else text for at, text in enumerate(texts)]
 
+    def _lay_out(self, rows: np.ndarray, composed: list[str]) -> None:
+        roles, parts = zip(*map(_quick_lay_out(self.alphabet), composed), strict=True)
         places = self.folded.letters_of(rows)
-        self.folded.codes[places] = encode("".join(folded))
-        self.roles[places] = np.fromiter(chain.from_iterable(roles), np.uint8)
-        self.origins[places] = np.fromiter(chain.from_iterable(origins), np.int64)
-        self.origins[places] += np.repeat(token_starts[rows], lengths[rows])
+        self.folded.codes[places] = encode(fold_case("".join(composed), self.alphabet.language))
+        self.roles[places] = np.frombuffer(b"".join(roles), np.uint8)
         owners = np.repeat(rows, list(map(len, parts)))
-        spans = np.array(list(chain.from_iterable(parts)), np.int64).reshape(-1, 2)
+        spans = np.fromiter(chain.from_iterable(chain.from_iterable(parts)), np.int64).reshape(-1, 2)
         self.parts = np.column_stack([owners, spans + self.folded.starts[owners, None]])
 
     def having(self, role: int) -> np.ndarray:
@@ -80,6 +91,11 @@ class Reading:
     def fold_offsets(self, offsets: np.ndarray) -> np.ndarray:
         """For offsets in `tokens.codes`, the first folded letter that stands at or after each."""
         return np.searchsorted(self.origins, offsets)
+
+
+@lru_cache(maxsize=32)
+def _quick_lay_out(alphabet: Alphabet) -> Callable[[str], Layout]:
+    return by_shape(partial(lay_out, alphabet=alphabet), alphabet)
 
 
 @lru_cache(maxsize=32)

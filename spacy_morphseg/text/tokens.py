@@ -52,9 +52,9 @@ def _token_pattern(letters: str) -> regex.Pattern[str]:
     return regex.compile(rf"{_OPAQUE}|(?P<word>{word})|\s+|{rest}")
 
 
-def split_tokens(text: str, letters: str = "") -> list[str]:
-    """Words, white space and what stands between them. The tokens join back to the text."""
-    return [match[0] for match in _token_pattern(letters).finditer(text)]
+def token_ends(text: str, letters: str = "") -> list[int]:
+    """Where each token ends: words, white space and what stands between them."""
+    return [match.end() for match in _token_pattern(letters).finditer(text)]
 
 
 def find_words(text: str, letters: str = "") -> list[str]:

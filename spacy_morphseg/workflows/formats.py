@@ -20,7 +20,7 @@ class Format(ABC):
     header = ""
 
     def __init__(self, segmenter: Segmenter, separator: Separator) -> None:
-        self.segmenter = Segmenter(segmenter.model, cache_size=0)
+        self.segmenter = segmenter
         self.separator = separator
         self._cache: BatchCache[str, str] = BatchCache(DEFAULT_CACHE_SIZE)
 
