@@ -9,7 +9,7 @@ from spacy_morphseg import Segmenter, train
 from spacy_morphseg.data.lexicon import read_entries
 from spacy_morphseg.data.word_lists import read_word_counts
 
-from .recipe import Recipe, Rows, read_recipes
+from .recipe import Recipe, Rows, read_recipes, respell
 from .scoring import score_model
 
 SIGMORPHON = "the SIGMORPHON 2022 shared task on morpheme segmentation (Batsuren et al.), CC BY-SA 3.0"
@@ -20,7 +20,8 @@ def build(recipe: Recipe, data: Path) -> Segmenter:
     rows = recipe.rows(data)
     entries = read_entries(rows, format="canonical")
     counts = read_word_counts(f"wordfreq:{recipe.language}") if recipe.wordfreq else {}
-    words = dict(islice(counts.items(), recipe.wordfreq))
+    commonest = islice(counts.items(), recipe.wordfreq)
+    words = {respell(word, recipe.word_spelling): count for word, count in commonest}
     lexicon = entries if recipe.lexicon else None
     segmenter = train(lexicon, words=words or None, language=recipe.language, **recipe.options)
     segmenter = segmenter.without_learnt_rows(entries) if lexicon else segmenter.with_lexicon(entries)

@@ -32,7 +32,8 @@ class Recipe:
     also_spelt: dict[str, str] = field(default_factory=dict)  # replacements that give each row a twin
     options: dict[str, object] = field(default_factory=dict)  # further keywords of `train`
     gold_sentences: str | None = None
-    gold_spelling: dict[str, str] = field(default_factory=dict)  # replacements that give the usual spelling
+    word_spelling: dict[str, str] = field(default_factory=dict)  # mends the spelling of wordfreq and the gold
+    gold_spelling: dict[str, str] = field(default_factory=dict)  # mends that of the gold first
 
     @property
     def lists(self) -> list[Path]:

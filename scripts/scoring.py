@@ -43,7 +43,7 @@ def _unseen_gold(recipe: Recipe, rows: Rows, data: Path) -> dict[str, list[list[
     """The gold words that the model was not given, spelt as its own rows are."""
 
     def spell(text: str) -> str:
-        return respell(text.lower(), recipe.gold_spelling)
+        return respell(text.lower(), recipe.gold_spelling | recipe.word_spelling)
 
     gold = {}
     for entry in read_entries(data / recipe.gold):
