@@ -9,9 +9,9 @@ from ..text.batch import EMPTY_HASH, extend_hash
 from .pieces import Pieces
 
 # The facts about a piece that a template can combine.
-PIECE, LENGTH, JOINT, IS_FIRST, IS_LAST, FROM_START, FROM_END = range(7)
-PREVIOUS, NEXT, AFTER_NEXT, PREVIOUS_LENGTH, NEXT_LENGTH, FIRST_LETTER, NEXT_LETTER = range(7, 14)
-_ENDING = 14
+PIECE, LENGTH, JOINT, IS_FIRST, IS_LAST, PREVIOUS, NEXT = range(7)
+AFTER_NEXT, PREVIOUS_LENGTH, NEXT_LENGTH, NEXT_JOINT, NEXT_LETTER = range(7, 12)
+_ENDING = 12
 ENDING = tuple(range(_ENDING, _ENDING + 6))  # the word's letters, backwards from the piece's last
 _FACTS = _ENDING + len(ENDING)
 
@@ -45,24 +45,21 @@ def _keys(
     firsts: np.ndarray,
     templates: np.ndarray,
 ) -> np.ndarray:
-    keys = np.empty((firsts[-1] - firsts[0], len(templates)), np.uint32)
+    keys = np.empty((len(starts), len(templates)), np.uint32)
     facts = np.empty(_FACTS, np.uint64)
     for word in range(len(firsts) - 1):
         first, last = firsts[word], firsts[word + 1] - 1
         for piece in range(first, last + 1):
             before, after = max(piece - 1, first), min(piece + 1, last)
             facts[PIECE], facts[JOINT] = hashes[piece], joints[piece]
-            facts[LENGTH], facts[FIRST_LETTER] = (
-                min(ends[piece] - starts[piece], LONGEST),
-                codes[starts[piece]],
-            )
+            facts[LENGTH] = min(ends[piece] - starts[piece], LONGEST)
             facts[IS_FIRST], facts[IS_LAST] = piece == first, piece == last
-            facts[FROM_START], facts[FROM_END] = min(piece - first, 4), min(last - piece, 4)
             facts[PREVIOUS] = hashes[before] * np.uint64(before < piece)
             facts[NEXT] = hashes[after] * np.uint64(after > piece)
             facts[AFTER_NEXT] = hashes[min(piece + 2, last)] * np.uint64(piece + 2 <= last)
             facts[PREVIOUS_LENGTH] = min(ends[before] - starts[before], 5) * (before < piece)
             facts[NEXT_LENGTH] = min(ends[after] - starts[after], 5) * (after > piece)
+            facts[NEXT_JOINT] = joints[after] * (after > piece)
             facts[NEXT_LETTER] = codes[starts[after]] * (after > piece)
             for back in range(_FACTS - _ENDING):
                 at = ends[piece] - 1 - back
@@ -72,5 +69,5 @@ def _keys(
                 while templates[template, step] >= 0:
                     hashed = extend_hash(hashed, facts[templates[template, step]])
                     step += 1
-                keys[piece - firsts[0], template] = hashed >> np.uint64(32)
+                keys[piece, template] = hashed >> np.uint64(32)
     return keys

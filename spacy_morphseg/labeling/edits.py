@@ -1,7 +1,11 @@
 """How a piece of a word becomes its canonical form."""
 
+from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import cache
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..arrays import require
 
@@ -49,6 +53,18 @@ class Edit(NamedTuple):
 
 
 KEEP = Edit()
+
+
+def number_edits(morphs: Sequence[str], forms: Sequence[str | None]) -> tuple[list[Edit], np.ndarray]:
+    """The different edits that lead from morphs to their forms, KEEP first, and each morph's number."""
+    numbers = {KEEP: 0}
+
+    @cache
+    def number(morph: str, form: str | None) -> int:
+        return numbers.setdefault(Edit.between(morph, form or morph), len(numbers))
+
+    edit_ids = np.fromiter(map(number, morphs, forms), np.int32)
+    return list(numbers), edit_ids
 
 
 def _in_case(text: str, case: int) -> str:

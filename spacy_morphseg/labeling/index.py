@@ -68,12 +68,13 @@ def _insert(blocks: np.ndarray, hashes: np.ndarray, ranks: np.ndarray) -> None:
 
 @kernel
 def rank_in(blocks: np.ndarray, hashes: np.ndarray) -> np.ndarray:
-    """The rank of each hash; 0 for one that the filter lacks, but for a rare false alarm."""
-    ranks = np.zeros(len(hashes), np.uint8)
-    for member in range(len(hashes)):
-        for rank in range(3):
-            block, bits = _place(len(blocks), hashes[member], rank)
-            if blocks[block] & bits != bits:
-                break
-            ranks[member] += 1
+    """The rank of each hash in a table; 0 for one that the filter lacks, but for a rare false alarm."""
+    ranks = np.zeros(hashes.shape, np.uint8)
+    for row in range(hashes.shape[0]):
+        for column in range(hashes.shape[1]):
+            for rank in range(3):
+                block, bits = _place(len(blocks), hashes[row, column], rank)
+                if blocks[block] & bits != bits:
+                    break
+                ranks[row, column] += 1
     return ranks

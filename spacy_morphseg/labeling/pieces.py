@@ -51,8 +51,20 @@ class Pieces(NamedTuple):
         return self.ends - self.starts
 
     @property
+    def word_count(self) -> int:
+        return len(self.firsts) - 1
+
+    @property
     def word_numbers(self) -> np.ndarray:
-        return np.repeat(np.arange(len(self.firsts) - 1), np.diff(self.firsts))
+        return np.repeat(np.arange(self.word_count), np.diff(self.firsts))
+
+    @property
+    def positions(self) -> np.ndarray:
+        """For each piece, 1 if it starts its word plus 2 if it ends it."""
+        positions = np.zeros(len(self.starts), np.int64)
+        positions[self.firsts[:-1]] = 1
+        positions[self.firsts[1:] - 1] += 2
+        return positions
 
 
 @kernel

@@ -5,41 +5,41 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compiled import kernel
-from ..data.schema import FORM_JOINER
-from ..text.batch import EMPTY_HASH, Words, extend_hash, offsets_of
-from .edits import Edit
-from .pieces import Pieces
+from ...compiled import kernel
+from ...data.schema import FORM_JOINER
+from ...text.batch import EMPTY_HASH, Words, extend_hash, offsets_of
+from ..edits import Edit
+from ..pieces import Pieces
 
 # The rows of an outcome: the form; its first morpheme (lavoro in lavoro+are); the word up to and with
-# that morpheme (unhappy in un+happi+ness); the form's length; its last two, three and four letters.
-FORM, HEAD, STEM, SIZE, LAST_2, LAST_3, LAST_4 = range(7)
+# that morpheme (unhappy in un+happi+ness); the form's length; its last two letters.
+FORM, HEAD, STEM, SIZE, LAST_LETTERS = range(5)
 _JOINER = ord(FORM_JOINER)
 
 
 class Speller(NamedTuple):
-    """A list of edits in arrays."""
+    """A list of edits in arrays. Their case is left out."""
 
     first_splices: np.ndarray  # of each edit
     splices: np.ndarray  # rows of (back, dropped)
-    added: Words  # by each splice
+    added: np.ndarray  # the letters that all splices put in
+    added_starts: np.ndarray
 
     @classmethod
     def of(cls, edits: Sequence[Edit]) -> "Speller":
         splices = [splice for edit in edits for splice in edit.splices]
+        added = Words.of([letters for _, _, letters in splices])
         return cls(
             offsets_of(np.array([len(edit.splices) for edit in edits])),
             np.array([splice[:2] for splice in splices], np.int64).reshape(-1, 2),
-            Words.of([added for _, _, added in splices]),
+            added.codes,
+            added.starts,
         )
 
     def outcomes(self, pieces: Pieces, offsets: np.ndarray, edits: np.ndarray) -> np.ndarray:
         """A column for each of `edits`, of which those from offsets[p] on apply to piece p."""
-        word_starts = pieces.starts[pieces.firsts[:-1]][pieces.word_numbers]
-        spans = pieces.codes, word_starts, pieces.starts, pieces.ends
-        return _outcomes(
-            *spans, offsets, edits, self.first_splices, self.splices, self.added.codes, self.added.starts
-        )
+        word_starts = pieces.starts[pieces.firsts[pieces.word_numbers]]
+        return _outcomes(pieces.codes, word_starts, pieces.starts, pieces.ends, offsets, edits, *self)
 
 
 @kernel
@@ -55,7 +55,7 @@ def _outcomes(
     added: np.ndarray,
     added_starts: np.ndarray,
 ) -> np.ndarray:
-    outcomes = np.empty((LAST_4 + 1, len(edits)), np.uint64)
+    outcomes = np.empty((LAST_LETTERS + 1, len(edits)), np.uint64)
     form = np.empty(len(codes) + len(added), np.uint32)
     for piece in range(len(starts)):
         opening = EMPTY_HASH
@@ -84,7 +84,7 @@ def _outcomes(
             outcomes[FORM, candidate], outcomes[HEAD, candidate] = whole, head
             outcomes[STEM, candidate], outcomes[SIZE, candidate] = stem, size
             ending = EMPTY_HASH
-            for back in range(1, 5):
-                ending = extend_hash(ending, form[size - back] if back <= size else 0)
-                outcomes[LAST_2 + max(back - 2, 0), candidate] = ending
+            for at in range(max(size - 2, 0), size):
+                ending = extend_hash(ending, form[at])
+            outcomes[LAST_LETTERS, candidate] = ending
     return outcomes

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..compiled import kernel
-from . import contexts as fact
-from .edits import Edit
-from .index import Index
+from ...compiled import kernel
+from .. import contexts as fact
+from ..edits import AS_IS, Edit
+from ..index import Index
 
 # An edit is filed under the whole piece, and under the first letter that it touches.
 PROPOSERS = fact.Templates(
@@ -48,7 +48,7 @@ class Sightings:
     """The edits of a lexicon in their contexts, numbered so that any part of it is quickly counted."""
 
     def __init__(self, keys: np.ndarray, edit_ids: np.ndarray, edits: Sequence[Edit]) -> None:
-        reach = np.array([max(edit.splices[0][0], 1) if edit.splices else 0 for edit in edits])[edit_ids]
+        reach = np.array(list(map(_reach, edits)))[edit_ids]
         by_ending = np.flatnonzero((reach > 0) & (reach < len(PROPOSERS)))
         self.pieces = np.append(np.arange(len(keys)), by_ending)
         columns = np.append(np.zeros(len(keys), np.int64), reach[by_ending])
@@ -76,7 +76,12 @@ class Sightings:
         levels = np.digitize(totals[kept], _COUNT_STEPS) * (len(_SHARE_STEPS) + 1)
         levels += 1 + np.digitize(shares[kept], _SHARE_STEPS)
         contexts = Index.of(self.keys[self.pair_contexts[kept]])
-        return Proposals(contexts, self.pair_edits[kept].astype(np.uint16), levels.astype(np.uint8))
+        return Proposals(contexts, self.pair_edits[kept].astype(np.int32), levels.astype(np.uint8))
+
+
+def _reach(edit: Edit) -> int:
+    """How many letters of the ending an edit is filed under. Capitals are never guessed from an ending."""
+    return max(edit.splices[0][0], 1) if edit.splices and edit.case == AS_IS else 0
 
 
 @kernel
@@ -84,7 +89,7 @@ def _gather(
     found: np.ndarray, keys: np.ndarray, edits: np.ndarray, levels: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     offsets = np.zeros(len(found) + 1, np.int64)
-    chosen = np.empty(len(found) * MAX_CANDIDATES, np.uint16)
+    chosen = np.empty(len(found) * MAX_CANDIDATES, np.int32)
     support = np.empty((len(chosen), 2), np.uint8)
     count = 0
     for piece in range(len(found)):

@@ -2,16 +2,17 @@
 
 import numpy as np
 
-from ..compiled import kernel
+from ...compiled import kernel
 
-_EPOCHS, _RATE = 3, 0.15
+_EPOCHS, _RATE = 4, 0.2
 _STEP = 1 / 32  # of a stored weight
 
 
 def learn_weights(
-    features: np.ndarray, offsets: np.ndarray, right: np.ndarray, size: int, seed: int
+    features: np.ndarray, offsets: np.ndarray, is_right: np.ndarray, size: int, seed: int
 ) -> np.ndarray:
-    """Weights under which piece p's candidate `right[p]` wins. Those with no right one, -1, are passed over."""
+    """Weights under which the right candidates win. A piece that has none is passed over."""
+    right = np.maximum.reduceat(np.where(is_right, np.arange(len(is_right)), -1), offsets[:-1])
     rng = np.random.default_rng(seed)
     choices = np.flatnonzero((right >= 0) & (np.diff(offsets) > 1))
     order = np.concatenate([rng.permutation(choices) for _ in range(_EPOCHS)])

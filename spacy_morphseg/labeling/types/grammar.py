@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..compiled import kernel
+from ...compiled import kernel
 
 # The places that a piece can take in a word. EDGE stands before the first piece and after the last.
 PREFIX, ROOT, SUFFIX, LINK, EDGE = range(5)
@@ -52,8 +52,9 @@ def _viterbi(
     """total[p, s] = max over r of total[p - 1, r] + transitions[r, s], plus p's best score in slot s."""
     classes = np.empty(len(rows), np.int64)
     scores = np.empty(len(slots), np.float32)
-    total, arrival, best = np.empty(EDGE), np.empty(EDGE), np.empty(EDGE)
-    best_class, came_from = np.zeros((len(rows), EDGE), np.uint8), np.zeros((len(rows), EDGE), np.uint8)
+    total, arrival, best = np.empty(EDGE), np.empty(EDGE + 1), np.empty(EDGE)
+    best_class = np.zeros((len(rows), EDGE), np.uint8)
+    came_from = np.zeros((len(rows), EDGE + 1), np.uint8)  # the piece's best slot, given the next one's
     for word in range(len(firsts) - 1):
         for slot in range(EDGE):
             arrival[slot] = transitions[EDGE, slot]
@@ -72,18 +73,14 @@ def _viterbi(
                     best[slots[column]], best_class[piece, slots[column]] = scores[column], column
             for slot in range(EDGE):
                 total[slot] = arrival[slot] + best[slot]
-            for following in range(EDGE):
+            for following in range(EDGE + 1):
                 top, source = -np.inf, ROOT
                 for slot in range(EDGE):
                     if total[slot] + transitions[slot, following] > top:
                         top, source = total[slot] + transitions[slot, following], slot
                 arrival[following], came_from[piece, following] = top, source
-        slot = (
-            SUFFIX
-            if total[SUFFIX] + transitions[SUFFIX, EDGE] > total[ROOT] + transitions[ROOT, EDGE]
-            else ROOT
-        )
+        slot = EDGE
         for piece in range(firsts[word + 1] - 1, firsts[word] - 1, -1):
+            slot = came_from[piece, slot]
             classes[piece] = best_class[piece, slot]
-            slot = came_from[piece - 1, slot]
     return classes

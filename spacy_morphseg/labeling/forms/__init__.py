@@ -1,0 +1,1 @@
+"""Canonical forms: for each piece, the likeliest of the edits that the lexicon suggests."""

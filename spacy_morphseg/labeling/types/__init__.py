@@ -1,0 +1,1 @@
+"""Morph types: inferred from how morphs are spread over a lexicon, then learned from its labels."""
