@@ -147,8 +147,9 @@ def _best_bounds(
                     if start > 0 and gaps[start] >= (_CLOSED if same_start else _MARK):
                         break
                     diagonal, distance[0] = distance[0], end - start
+                    replacing = 1 + (gaps[end - 1] >= _MARK)  # an accent is no stand-in for a letter
                     for at in range(1, length + 1):
-                        replaced = diagonal + (word[end - 1] != spelt[first + at - 1])
+                        replaced = diagonal + replacing * (word[end - 1] != spelt[first + at - 1])
                         diagonal = distance[at]
                         distance[at] = min(replaced, diagonal + 1, distance[at - 1] + 1)
                     crossed += end - 1 > start and gaps[end - 1] == _SEPARATOR

@@ -9,18 +9,20 @@ from ...compiled import kernel
 from .. import contexts as fact
 from ..edits import AS_IS, Edit
 from ..index import Index
+from ..pieces import Pieces
 
 # An edit is filed under the whole piece, and under the first letter that it touches.
-PROPOSERS = fact.Templates(
+_PROPOSERS = fact.Templates(
     [fact.PIECE],
     *([letter, fact.NEXT_LETTER] for letter in fact.ENDING),
 )
-MAX_CANDIDATES = 24
+_MAX_CANDIDATES = 24
 _MIN_SHARE = 0.004
 # A piece seen this often gets only the edits that it was seen with.
 _FAMILIAR = 12
 _COUNT_STEPS = np.array([2, 3, 6, _FAMILIAR])
 _SHARE_STEPS = np.array([0.01, 0.03, 0.1, 0.3, 0.6, 0.9, 0.999])
+# A level numbers a pair of steps: how often the context was seen, and how often with this edit. 0 is never.
 _FAMILIAR_LEVEL = 1 + len(_COUNT_STEPS) * (len(_SHARE_STEPS) + 1)
 
 
@@ -39,17 +41,20 @@ class Proposals(NamedTuple):
     edits: np.ndarray
     levels: np.ndarray
 
-    def candidates(self, keys: np.ndarray) -> Candidates:
-        """`keys` are the pieces' rows from PROPOSERS."""
-        return Candidates(*_gather(self.contexts.find(keys), self.contexts.keys, self.edits, self.levels))
+    def candidates(self, pieces: Pieces) -> Candidates:
+        found = self.contexts.find(_PROPOSERS.keys(pieces))
+        # An ending may not reach a piece's first letter, so that no form comes out empty.
+        found[np.arange(len(_PROPOSERS)) >= pieces.lengths[:, None]] = -1
+        return Candidates(*_gather(found, self.contexts.keys, self.edits, self.levels))
 
 
 class Sightings:
     """The edits of a lexicon in their contexts, numbered so that any part of it is quickly counted."""
 
-    def __init__(self, keys: np.ndarray, edit_ids: np.ndarray, edits: Sequence[Edit]) -> None:
+    def __init__(self, pieces: Pieces, edit_ids: np.ndarray, edits: Sequence[Edit]) -> None:
+        keys = _PROPOSERS.keys(pieces)
         reach = np.array(list(map(_reach, edits)))[edit_ids]
-        by_ending = np.flatnonzero((reach > 0) & (reach < len(PROPOSERS)))
+        by_ending = np.flatnonzero((reach > 0) & (reach < len(_PROPOSERS)))
         self.pieces = np.append(np.arange(len(keys)), by_ending)
         columns = np.append(np.zeros(len(keys), np.int64), reach[by_ending])
         self.keys, contexts = np.unique(keys, return_inverse=True)
@@ -88,8 +93,9 @@ def _reach(edit: Edit) -> int:
 def _gather(
     found: np.ndarray, keys: np.ndarray, edits: np.ndarray, levels: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The fields of Candidates. found[p] holds where each of piece p's contexts starts in `keys`, or -1."""
     offsets = np.zeros(len(found) + 1, np.int64)
-    chosen = np.empty(len(found) * MAX_CANDIDATES, np.int32)
+    chosen = np.empty(len(found) * _MAX_CANDIDATES, np.int32)
     support = np.empty((len(chosen), 2), np.uint8)
     count = 0
     for piece in range(len(found)):
@@ -98,7 +104,7 @@ def _gather(
         count += 1
         for column in range(found.shape[1]):
             start = at = found[piece, column]
-            while 0 <= at < len(keys) and keys[at] == keys[start] and count - first < MAX_CANDIDATES:
+            while 0 <= at < len(keys) and keys[at] == keys[start] and count - first < _MAX_CANDIDATES:
                 place = first
                 while place < count and chosen[place] != edits[at]:
                     place += 1

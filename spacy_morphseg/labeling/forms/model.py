@@ -11,7 +11,7 @@ from ...text.batch import Words, offsets_of
 from ..edits import Edit
 from ..index import Index, rank_in, ranked_filter
 from ..pieces import Pieces
-from .candidates import PROPOSERS, Candidates, Proposals, Sightings
+from .candidates import Candidates, Proposals, Sightings
 from .evidence import SURROUNDINGS, features_of
 from .outcomes import FORM, HEAD, STEM, Speller
 from .ranking import best_candidates, learn_weights
@@ -51,7 +51,7 @@ class FormModel(NamedTuple):
         seed: int,
     ) -> "FormModel":
         """Learn that each piece takes the edit numbered in `edit_ids`. Edit 0 is KEEP."""
-        speller, sightings = Speller.of(edits), Sightings(PROPOSERS.keys(pieces), edit_ids, edits)
+        speller, sightings = Speller.of(edits), Sightings(pieces, edit_ids, edits)
         truth = speller.outcomes(pieces, np.arange(len(edit_ids) + 1), edit_ids)[FORM : STEM + 1]
         # A piece counts once for each different string among its form, its head and its stem.
         rows, owners = np.nonzero(np.diff(truth, axis=0, prepend=np.uint64(0)))
@@ -86,7 +86,7 @@ class FormModel(NamedTuple):
         return candidates.edits[best_candidates(features, candidates.offsets, self.weights)]
 
     def _describe(self, pieces: Pieces) -> tuple[Candidates, np.ndarray]:
-        candidates = self.proposals.candidates(PROPOSERS.keys(pieces))
+        candidates = self.proposals.candidates(pieces)
         outcomes = self.speller.outcomes(pieces, candidates.offsets, candidates.edits)
         return candidates, features_of(
             SURROUNDINGS.keys(pieces),
