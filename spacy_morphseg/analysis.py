@@ -39,8 +39,10 @@ class Analysis(NamedTuple):
     @property
     def stem(self) -> str:
         """The text from the first root to the last, or all of it if there is no root."""
-        spans = [span for _, span in self.roots]
-        return self.text[spans[0][0] : spans[-1][1]] if spans else self.text
+        if "root" not in self.types:
+            return self.text
+        end = len(self.types) - self.types[::-1].index("root")
+        return "".join(self.morphs[self.types.index("root") : end])
 
     def _repr_html_(self) -> str:
         from .display import analysis_html

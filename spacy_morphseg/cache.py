@@ -1,6 +1,8 @@
 """A bounded cache in front of a function that works a batch at a time."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress, islice, repeat
+from operator import is_, length_hint
 from typing import Generic, TypeVar
 
 from .errors import MorphsegError
@@ -40,19 +42,14 @@ class BatchCache(Generic[Key, Value]):
             return list(map(known.__getitem__, keys))
         except KeyError:
             found = list(map(known.get, keys))
-        missing = list({key: None for key, value in zip(keys, found, strict=True) if value is None})
-        computed = dict(zip(missing, compute(missing), strict=True))
+        missing = list(dict.fromkeys(compress(keys, map(is_, found, repeat(None)))))
+        values = compute(missing)
+        computed = dict(zip(missing, values, strict=True))
         self._remember(computed)
-        return [computed[key] if value is None else value for key, value in zip(keys, found, strict=True)]
+        return values if len(missing) == len(keys) else list(map(computed.get, keys, found))
 
     def _remember(self, computed: dict[Key, Value]) -> None:
         if len(self._known) + len(computed) > self.size:
             self._known = {}
-        rows = zip(computed.items(), range(self.size), strict=False)
-        self._known.update(
-            {
-                key: value
-                for (key, value), _ in rows
-                if not isinstance(key, str) or len(key) <= _MAX_KEY_LENGTH
-            }
-        )
+        are_short = (length_hint(key) <= _MAX_KEY_LENGTH for key in computed)
+        self._known.update(islice(compress(computed.items(), are_short), self.size))

@@ -65,7 +65,7 @@ def turkish_lines(token_count):
 
 
 def morfessor(language):
-    """Morfessor trained on 10,000 frequent words, and its model file. Its speed hardly depends on the size."""
+    """Morfessor trained on 10,000 frequent words, and its model file. More words hardly slow it."""
     path = SCRATCH / f"morfessor-{language}.bin"
     if not path.exists():
         path.write_bytes(pickle.dumps(Morfessor(frequent_words(language, 10_000)).model))

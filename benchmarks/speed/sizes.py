@@ -85,7 +85,7 @@ def _write_lexicon(segmenter, size):
 
 
 def backends():
-    """Each trains on the 1,000 Turkish gold words, or on 1,000 frequent ones, and segments different words."""
+    """Each trains on 1,000 Turkish words, gold or frequent, and segments different words."""
     gold, lines = lexicon("tur"), turkish_lines(300_000)
     vectors = train_vectors(lines, language="tr", seed=0, encoding="utf-8")
     words = list(count_words(lines))[:1000]

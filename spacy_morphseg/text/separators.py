@@ -1,6 +1,7 @@
 """Morphs written into running text with a separator, so that the text can be had back exactly."""
 
 import re
+from collections.abc import Iterator, Sequence
 
 from ..errors import MorphsegError
 
@@ -18,12 +19,18 @@ class Separator:
                 f"{text!r} cannot be a separator: it is empty, or has a backslash or a line end."
             )
         self.text = text
-        mark = (text.strip() or text)[0]
-        self._escapes = str.maketrans({"\\": "\\\\", mark: f"\\{mark}"})
-        self._markup = re.compile(rf"\\([\\{re.escape(mark)}])|{re.escape(text)}")
+        self._sign = (text.strip() or text)[0]
+        self._markup = re.compile(rf"\\([\\{re.escape(self._sign)}])|{re.escape(text)}")
 
     def escape(self, piece: str) -> str:
-        return piece.translate(self._escapes)
+        return piece.replace("\\", "\\\\").replace(self._sign, f"\\{self._sign}")
+
+    def mark_all(self, analyses: Sequence[Sequence[str]]) -> Iterator[str]:
+        """Each analysis as one string, with a separator between its escaped pieces."""
+        everything = "".join(map("".join, analyses))
+        if self.escape(everything) != everything:
+            analyses = [list(map(self.escape, pieces)) for pieces in analyses]
+        return map(self.text.join, analyses)
 
     def protect_end(self, chunk: str) -> str:
         """Make a marked chunk safe to stand before a space or a line end."""

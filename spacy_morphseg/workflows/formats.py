@@ -2,14 +2,19 @@
 
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, compress, islice
+from operator import attrgetter
+
+import numpy as np
 
 from ..analysis import Analysis
 from ..cache import DEFAULT_CACHE_SIZE, BatchCache
 from ..data.sheets import guard_cell
+from ..garbage import collection_paused
 from ..model.tokenizing import tokenize_chunks
 from ..segmenter import Segmenter
+from ..text.batch import grouped, offsets_of
 from ..text.separators import Separator
 from ..text.tokens import WHITESPACE
 
@@ -20,9 +25,10 @@ class Format(ABC):
     header = ""
 
     def __init__(self, segmenter: Segmenter, separator: Separator) -> None:
-        self.segmenter = segmenter
+        self.segmenter = Segmenter(segmenter.model, cache_size=0)
         self.separator = separator
-        self._cache: BatchCache[str, str] = BatchCache(DEFAULT_CACHE_SIZE)
+        self._chunks: BatchCache[str, str] = BatchCache(DEFAULT_CACHE_SIZE)
+        self._tokens: BatchCache[str, str] = BatchCache(DEFAULT_CACHE_SIZE)
 
     @abstractmethod
     def render(self, lines: str, first_number: int) -> str: ...
@@ -30,16 +36,20 @@ class Format(ABC):
     @abstractmethod
     def _render_new(self, chunks: Sequence[str]) -> list[str]: ...
 
+    @abstractmethod
+    def _render_tokens(self, tokens: Sequence[str]) -> Iterable[str]: ...
+
     def _rendered(self, chunks: Sequence[str]) -> list[str]:
-        return self._cache.get(chunks, self._render_new)
+        with collection_paused():
+            return self._chunks.get(chunks, self._render_new)
 
-    def _analyses(self, chunks: Sequence[str]) -> Iterator[list[Analysis]]:
+    def _by_chunk(self, chunks: Sequence[str]) -> list[tuple[str, ...]]:
+        """The rendered tokens of each chunk. A word comes with many kinds of punctuation, so it is cached too."""
         tokens = tokenize_chunks(self.segmenter.model, chunks)
-        analyses = iter(self.segmenter.analyze(chain.from_iterable(tokens)))
-        return (list(islice(analyses, len(row))) for row in tokens)
-
-    def _marked(self, pieces: Sequence[str]) -> str:
-        return self.separator.text.join(map(self.separator.escape, pieces))
+        rendered = self._tokens.get(
+            list(chain.from_iterable(tokens)), lambda new: list(self._render_tokens(new))
+        )
+        return grouped(rendered, offsets_of(np.fromiter(map(len, tokens), np.int64)))
 
 
 class Text(Format):
@@ -52,20 +62,16 @@ class Text(Format):
         return space.join(self._rendered(chunks)).replace(f"{space}\n{space}", "\n")
 
     def _render_new(self, chunks: Sequence[str]) -> list[str]:
-        is_word = [chunk.isalpha() and self.separator.escape(chunk) == chunk for chunk in chunks]
-        words = [chunk for chunk, plain in zip(chunks, is_word, strict=True) if plain]
-        others = [chunk for chunk, plain in zip(chunks, is_word, strict=True) if not plain]
-        marked_words = map(self.separator.text.join, self.segmenter.segment(words))
-        marked_others = self._mark_mixed(others)
-        return [next(marked_words if plain else marked_others) for plain in is_word]
+        # White space is unprintable, but for the space.
+        spaced = {at: WHITESPACE.split(chunk) for at, chunk in enumerate(chunks) if not chunk.isprintable()}
+        marked = list(map("".join, self._by_chunk([*chunks, *chain.from_iterable(spaced.values())])))
+        parts = iter(marked[len(chunks) :])
+        for at, row in spaced.items():
+            marked[at] = "".join(islice(parts, len(row)))
+        return list(map(self.separator.protect_end, marked[: len(chunks)]))
 
-    def _mark_mixed(self, chunks: Sequence[str]) -> Iterator[str]:
-        parts = [WHITESPACE.split(chunk) for chunk in chunks]
-        tokens = tokenize_chunks(self.segmenter.model, list(chain.from_iterable(parts)))
-        marked = map(self._marked, self.segmenter.segment(chain.from_iterable(tokens)))
-        counts = map(len, tokens)
-        for row in parts:
-            yield self.separator.protect_end("".join(islice(marked, sum(islice(counts, len(row))))))
+    def _render_tokens(self, tokens: Sequence[str]) -> Iterable[str]:
+        return self.separator.mark_all(self.segmenter.segment(tokens))
 
 
 class Tsv(Format):
@@ -77,12 +83,22 @@ class Tsv(Format):
         return "".join(self._rendered(lines.split()))
 
     def _render_new(self, chunks: Sequence[str]) -> list[str]:
-        return ["".join(map(self._row, analyses)) for analyses in self._analyses(chunks)]
+        return list(map("".join, self._by_chunk(chunks)))
 
-    def _row(self, analysis: Analysis) -> str:
-        lists = map(self._marked, (analysis.morphs, analysis.types, analysis.forms))
-        confidence = "" if analysis.confidence is None else str(analysis.confidence)
-        return "\t".join(map(_cell, (analysis.text, *lists, analysis.stem, confidence))) + "\n"
+    def _render_tokens(self, tokens: Sequence[str]) -> Iterable[str]:
+        analyses = self.segmenter.analyze(tokens)
+        lists = (
+            self.separator.mark_all(list(map(attrgetter(name), analyses)))
+            for name in ("morphs", "types", "forms")
+        )
+        for token, *marked, analysis in zip(tokens, *lists, analyses, strict=True):
+            cells = (
+                token,
+                *marked,
+                analysis.stem,
+                "" if analysis.confidence is None else str(analysis.confidence),
+            )
+            yield "\t".join(map(_cell, cells)) + "\n"
 
 
 def _cell(text: str) -> str:
@@ -99,7 +115,10 @@ class Jsonl(Format):
         )
 
     def _render_new(self, chunks: Sequence[str]) -> list[str]:
-        return [", ".join(_json(_fields(one)) for one in analyses) for analyses in self._analyses(chunks)]
+        return list(map(", ".join, self._by_chunk(chunks)))
+
+    def _render_tokens(self, tokens: Sequence[str]) -> Iterable[str]:
+        return map(_json, map(_fields, self.segmenter.analyze(tokens)))
 
 
 _json = json.JSONEncoder(ensure_ascii=False).encode
@@ -125,27 +144,29 @@ class Conllu(Format):
 
     def _render_new(self, chunks: Sequence[str]) -> list[str]:
         return [
-            "\n".join(_conllu_row(one, at == len(analyses)) for at, one in enumerate(analyses, 1))
-            for analyses in self._analyses(chunks)
+            "\n".join([*map(_without_space_after, rows[:-1]), rows[-1]]) for rows in self._by_chunk(chunks)
         ]
 
+    def _render_tokens(self, tokens: Sequence[str]) -> Iterable[str]:
+        return map(_conllu_row, self.segmenter.analyze(tokens))
 
-_MISC_ESCAPES = str.maketrans({"\\": "\\\\", "|": "\\p"})
 
-
-def _conllu_row(analysis: Analysis, space_after: bool) -> str:
-    misc = []
+def _conllu_row(analysis: Analysis) -> str:
+    """All columns but the token's number."""
+    misc = "_"
     if set(analysis.types) != {"other"}:
         # MSeg's own separator is the hyphen, so a hyphen of the word is not written a second time.
-        kept = [at for at, morph in enumerate(analysis.morphs) if morph != "-"]
-        columns = {"MForms": analysis.forms, "MSeg": analysis.morphs, "MTypes": analysis.types}
-        misc = [f"{name}={'-'.join(column[at] for at in kept)}" for name, column in columns.items()]
-        misc.insert(2, f"MStem={analysis.stem}")
-    if not space_after:
-        misc.append("SpaceAfter=No")
-    return "\t".join(
-        [analysis.text, *"_" * 7, "|".join(item.translate(_MISC_ESCAPES) for item in misc) or "_"]
-    )
+        kept = [morph != "-" for morph in analysis.morphs]
+        forms, morphs, types = (
+            "-".join(compress(column, kept)) for column in (analysis.forms, analysis.morphs, analysis.types)
+        )
+        items = f"MForms={forms}", f"MSeg={morphs}", f"MStem={analysis.stem}", f"MTypes={types}"
+        misc = "|".join(item.replace("\\", "\\\\").replace("|", "\\p") for item in items)
+    return f"{analysis.text}\t_\t_\t_\t_\t_\t_\t_\t{misc}"
+
+
+def _without_space_after(row: str) -> str:
+    return f"{row[:-1]}SpaceAfter=No" if row.endswith("\t_") else f"{row}|SpaceAfter=No"
 
 
 def _by_line(format: Format, lines: str) -> Iterator[tuple[str, list[str]]]:
