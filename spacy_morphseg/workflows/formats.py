@@ -44,7 +44,7 @@ class Format(ABC):
             return self._chunks.get(chunks, self._render_new)
 
     def _by_chunk(self, chunks: Sequence[str]) -> list[tuple[str, ...]]:
-        """The rendered tokens of each chunk. A word comes with many kinds of punctuation, so it is cached too."""
+        """Each chunk's rendered tokens. A word comes with all kinds of punctuation, so it is cached too."""
         tokens = tokenize_chunks(self.segmenter.model, chunks)
         rendered = self._tokens.get(
             list(chain.from_iterable(tokens)), lambda new: list(self._render_tokens(new))
