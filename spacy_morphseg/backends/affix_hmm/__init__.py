@@ -1,1 +1,1 @@
-"""The default backend where there are no labels."""
+"""The default without labels: a semi-Markov model of prefixes, roots and suffixes."""
