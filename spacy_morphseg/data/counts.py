@@ -15,24 +15,25 @@ def is_number(text: str) -> bool:
 
 
 def count_reader(column: Iterable[str]) -> CountReader:
-    """Reads the numbers of a column. The whole column decides whether . or , is its decimal mark."""
-    numbers = [text.translate(_GROUPING) for text in column if is_number(text)]
-    marked = [text for text in numbers if not text.isdecimal()]
-    decimal = next((mark for mark in ".," if any(_is_decimal_mark(mark, text) for text in marked)), None)
-    if decimal is None and len(marked) == len(numbers) and all(text.count(".") == 1 for text in marked):
-        decimal = "."  # 1.234 in every row: both readings give the same proportions
-    plain = _GROUPING | {ord(mark): "." if mark == decimal else None for mark in ".,"}
+    """Reads the numbers of a column. Its other numbers tell whether 1,234 has a decimal mark."""
+    numbers = (text.translate(_GROUPING) for text in column if is_number(text))
+    decimal = next(filter(None, map(_decimal_mark, numbers)), None)
 
     def read(text: str) -> float | None:
-        digits = text if text.isdecimal() else text.translate(plain) if is_number(text) else ""
-        return float(digits) if digits and digits.count(".") < 2 and math.isfinite(float(digits)) else None
+        if not text.isdecimal():
+            if not is_number(text):
+                return None
+            own = _decimal_mark(text.translate(_GROUPING)) or decimal
+            kept = own if own and text.count(own) == 1 else None
+            text = text.translate(_GROUPING | {ord(mark): "." if mark == kept else None for mark in ".,"})
+        return float(text) if math.isfinite(float(text)) else None
 
     return read
 
 
-def _is_decimal_mark(mark: str, number: str) -> bool:
-    """Whether the last mark in `number` is `mark`, and cannot be a thousands separator."""
-    whole, found, fraction = number.rpartition(mark)
-    if not found or mark in whole or "." in fraction or "," in fraction:
-        return False
-    return not (re.fullmatch(r"\+?[1-9]\d{0,2}", whole) and re.fullmatch(r"\d{3}", fraction))
+def _decimal_mark(number: str) -> str | None:
+    """The last . or , in `number`, if it cannot be a thousands separator."""
+    mark = max(".,", key=number.rfind)
+    whole, _, fraction = number.rpartition(mark)
+    could_group = re.fullmatch(r"\+?[1-9]\d{0,2}", whole) and re.fullmatch(r"\d{3}", fraction)
+    return mark if number.count(mark) == 1 and not could_group else None

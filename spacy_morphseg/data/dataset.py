@@ -3,14 +3,12 @@
 import hashlib
 from collections.abc import Sequence
 from itertools import chain
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..errors import MorphsegError
 from .schema import Entry, Parse
 
 if TYPE_CHECKING:
@@ -21,50 +19,31 @@ LABELS = ("L", "B")
 _STRINGS = pa.list_(pa.string())
 
 
-def to_dataset(entries: Sequence[Entry]) -> "Dataset":
+def to_dataset(table: pa.Table) -> "Dataset":
+    """A table of entries as a Dataset, with the B/L labels added."""
     from datasets import ClassLabel, Dataset, DatasetInfo, Features, List
 
-    try:
-        table = _to_table(entries)
-    except UnicodeError as error:
-        raise MorphsegError(f"A Dataset cannot hold a word with a lone surrogate: {error}") from error
+    table = table.combine_chunks()
+    fingerprint = _digest(table)
+    table = table.add_column(2, "labels", _labels(table["word"].chunk(0), table["morphs"].chunk(0)))
     features = Features.from_arrow_schema(table.schema)
     features["labels"] = List(ClassLabel(names=list(LABELS)))
-    return Dataset(table, info=DatasetInfo(features=features), fingerprint=_digest(table))
+    return Dataset(table, info=DatasetInfo(features=features), fingerprint=fingerprint)
 
 
 def dataset_records(dataset: Any) -> list[dict[str, Any]]:
     """The rows of a Dataset, with class numbers in `labels` turned back into their names."""
-    records = dataset.with_format("arrow")[:].to_pylist()
-    names = getattr(getattr(dataset.features.get("labels"), "feature", None), "names", None)
-    if names and tuple(names) != LABELS and "morphs" not in dataset.features:
+    table = dataset.with_format("arrow")[:]
+    if {"morphs", "labels"} <= set(table.column_names):
+        return table.drop_columns("labels").to_pylist()
+    records = table.to_pylist()
+    if names := getattr(getattr(dataset.features.get("labels"), "feature", None), "names", None):
         for record in records:
-            record["labels"] = [dict(enumerate(names)).get(label) for label in record["labels"] or ()]
+            record["labels"] = list(map(dict(enumerate(names)).get, record["labels"] or ()))
     return records
 
 
-def load_saved(path: Path) -> Any:
-    """The Dataset in a Parquet file, or in a folder from `morphseg convert` or `save_to_disk`."""
-    import pyarrow.parquet as pq
-    from datasets import Dataset, load_from_disk
-
-    files = (
-        [path]
-        if path.is_file()
-        else sorted([*path.glob("train*.parquet"), *path.glob("data/train*.parquet")])
-    )
-    try:
-        if not files:
-            return load_from_disk(str(path))
-        table = pa.concat_tables([pq.read_table(file) for file in files])
-        return Dataset(table, fingerprint=_digest(table))
-    except (OSError, ValueError, LookupError, TypeError, pa.ArrowException) as error:
-        raise MorphsegError(
-            f"{path} holds no readable dataset. Name a lexicon file, or a folder from `morphseg convert`."
-        ) from error
-
-
-def _to_table(entries: Sequence[Entry]) -> pa.Table:
+def entry_table(entries: Sequence[Entry]) -> pa.Table:
     words, analyses, frequencies = zip(*entries, strict=True)
     first = [parses[0] for parses in analyses]
     others = list(chain.from_iterable(parses[1:] for parses in analyses if len(parses) > 1))
@@ -75,7 +54,6 @@ def _to_table(entries: Sequence[Entry]) -> pa.Table:
         values, other_values = [parse[at] for parse in first], [parse[at] for parse in others]
         if field == "morphs":
             columns[field] = pa.array(values, _STRINGS)
-            columns["labels"] = _labels(columns["word"], columns[field])
             columns["alternatives"] = pa.ListArray.from_arrays(offsets, pa.array(other_values, _STRINGS))
         elif any(values) or any(other_values):
             columns[field] = pa.array(values, _STRINGS)
@@ -101,8 +79,7 @@ def _labels(words: pa.Array, morphs: pa.ListArray) -> pa.ListArray:
 def _digest(table: pa.Table) -> str:
     """A fingerprint of the content. Left to itself, datasets would pickle the table to get one."""
     digest = hashlib.sha256(" ".join(table.column_names).encode())
-    for name in table.column_names:
-        for chunk in table[name].chunks if name != "labels" or "morphs" not in table.column_names else ():
-            for buffer in filter(None, chunk.buffers()):
-                digest.update(buffer)
+    for column in table.columns:
+        for buffer in filter(None, column.chunk(0).buffers()):
+            digest.update(buffer)
     return digest.hexdigest()[:16]

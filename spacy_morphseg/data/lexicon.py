@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,8 +12,8 @@ from .files import PathLike, read_lines
 from .layout import read_table
 from .published import PUBLISHED, read_published
 from .published import is_label_lexicon as is_label_lexicon
-from .records import read_json, read_mapping, read_records
-from .rows import Kind, Source, collect
+from .records import json_values, read_json, read_mapping, read_records
+from .rows import Kind, Source, collect, forced_kind
 from .schema import Entry
 from .sheets import is_workbook, read_workbook
 from .tables import DELIMITERS, text_tables
@@ -29,13 +29,21 @@ def load_lexicon(source: Any, *, format: str | None = None, encoding: str = "utf
     """A lexicon as a Dataset with the columns word, morphs, labels (B/L) and alternatives.
 
     It also has forms, types, tags, morphemes and frequency where the source does. `source` is a file, a
-    dataset folder, a Dataset, or a mapping from word to morphs. `format` is one of `FORMATS`, and is
-    needed only where the content does not tell.
+    dataset folder, a Dataset, a mapping from word to morphs, or a list of files in which a later one's word
+    replaces an earlier one's. `format`, one of `FORMATS`, is needed only where the content does not tell.
     """
-    from .dataset import to_dataset
+    from .bulk import bulk_table
+    from .dataset import entry_table, to_dataset
 
-    with _without_garbage_collection():
-        return to_dataset(read_entries(source, format=format, encoding=encoding))
+    with _reading():
+        rows = _open(source, format, encoding, need_cuts=True)
+        try:
+            table = bulk_table(rows)
+            return to_dataset(entry_table(collect(rows)) if table is None else table)
+        except UnicodeError as error:
+            raise MorphsegError(
+                f"{rows.name} has a word with a lone surrogate. Remove it: {error}"
+            ) from error
 
 
 def read_entries(
@@ -45,14 +53,35 @@ def read_entries(
 
     A file with no header must cut some word to pass for a lexicon, unless `need_cuts` is off.
     """
+    if _are_entries(source):
+        return list(source)
+    with _reading():
+        return collect(_open(source, format, encoding, need_cuts))
+
+
+def _are_entries(source: Any) -> bool:
+    return isinstance(source, list | tuple) and bool(source) and all(isinstance(v, Entry) for v in source)
+
+
+def _are_paths(source: Any) -> bool:
+    """Whether a list names files, and is not a list of words."""
+    are_names = isinstance(source, list | tuple) and all(isinstance(v, str | os.PathLike) for v in source)
+    return are_names and any(not isinstance(v, str) or os.path.isfile(v) for v in source[:10])  # noqa: PTH113
+
+
+def _open(source: Any, format: str | None, encoding: str, need_cuts: bool) -> Source:
     if format is not None and format not in FORMATS:
         raise unknown_name("lexicon format", format, FORMATS)
-    if isinstance(source, list | tuple) and source and all(isinstance(item, Entry) for item in source):
-        return list(source)
-    with _without_garbage_collection():
-        if isinstance(source, str | os.PathLike):
-            return collect(_read_path(source, format, encoding, need_cuts))
-        return collect(_read_object("The lexicon", source, format))
+    if isinstance(source, str | os.PathLike):
+        return _read_path(source, format, encoding, need_cuts)
+    if _are_paths(source):
+        files = (read_entries(path, format=format, encoding=encoding, need_cuts=need_cuts) for path in source)
+        source = list({entry.word: entry for entries in files for entry in entries}.values())
+    if _are_entries(source):
+        return Source(
+            "The lexicon", [(n, *entry) for n, entry in enumerate(source, 1)], Kind.TRUSTED, "entry"
+        )
+    return _read_object("The lexicon", source, format)
 
 
 def _read_path(path: PathLike, format: str | None, encoding: str, need_cuts: bool) -> Source:
@@ -60,20 +89,16 @@ def _read_path(path: PathLike, format: str | None, encoding: str, need_cuts: boo
     if is_workbook(path):
         return _read_sheets(path, format, need_cuts)
     if os.path.isdir(os.path.expanduser(name)) or name.lower().endswith(".parquet"):  # noqa: PTH111, PTH112
-        from .dataset import load_saved
+        from .dataset_folder import load_saved
 
         return _read_object(name, load_saved(Path(path).expanduser()), format)
     lines = read_lines(path, encoding)
-    first = next(filter(None, map(str.strip, lines)), None)
-    if first is None:
+    if not any(map(str.strip, lines)):
         raise MorphsegError(f"{name} is empty. A lexicon has lines like `cats<TAB>cat s`.")
-    return (
-        (read_json(name, lines, format) if first.startswith(("{", "[")) else None)
-        or read_published(name, lines, format)
-        or read_table(
-            text_tables(name, lines, _DELIMITERS_OF.get(format or "", DELIMITERS)), format, need_cuts
-        )
-    )
+    if values := json_values(name, lines):
+        return read_json(name, values, format, need_cuts)
+    tables = text_tables(name, lines, _DELIMITERS_OF.get(format or "", DELIMITERS))
+    return read_published(name, lines, format) or read_table(tables, format, need_cuts)
 
 
 def _read_sheets(path: PathLike, format: str | None, need_cuts: bool) -> Source:
@@ -87,12 +112,13 @@ def _read_sheets(path: PathLike, format: str | None, need_cuts: bool) -> Source:
         empty = MorphsegError(f"{path} is empty. A lexicon has a column of words and one of their morphs.")
         raise max(refusals, key=lambda refusal: refusal[0], default=(0, empty))[1]
     if len(sources) > 1:
-        warn(f"Only {sources[0].name} is read, and not {', '.join(other.name for other in sources[1:])}.")
+        others = ", ".join(other.name for other in sources[1:])
+        warn(f"Only {sources[0].name} is read, and not {others}. Put all the rows on one sheet to use them.")
     return sources[0]
 
 
 def _read_object(name: str, source: Any, format: str | None) -> Source:
-    kind = {"surface": Kind.SURFACE, "canonical": Kind.CANONICAL}.get(format or "", Kind.TRUSTED)
+    kind = forced_kind(format) or Kind.TRUSTED
     if isinstance(source, Mapping) and any(hasattr(value, "features") for value in source.values()):
         if len(source) > 1:
             raise MorphsegError(f"{name} has the splits {', '.join(source)}. Give one of them.")
@@ -103,23 +129,27 @@ def _read_object(name: str, source: Any, format: str | None) -> Source:
         from .dataset import dataset_records
 
         return read_records(name, dataset_records(source), format, kind)
-    if isinstance(source, list | tuple) and all(isinstance(item, Mapping) for item in source):
-        return read_records(name, source, format, kind)
-    if isinstance(source, list | tuple) and all(isinstance(v, tuple | list) and len(v) == 2 for v in source):
-        return read_mapping(name, source, kind)
+    if isinstance(source, Iterable):
+        items = list(source)
+        if all(isinstance(item, Mapping) for item in items):
+            return read_records(name, items, format, kind)
+        if all(isinstance(item, tuple | list) and len(item) == 2 for item in items):
+            return read_mapping(name, items, kind)
     raise MorphsegError(
-        f"A lexicon is a path, a Dataset, or a mapping from word to morphs, not this {type(source).__name__}. "
-        "Give a list of words as words=."
+        "A lexicon is a path, a Dataset, or a mapping from word to morphs, not this "
+        f"{type(source).__name__}. Give a list of words as words=, and a DataFrame as a Dataset."
     )
 
 
 @contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """The collector would scan the growing rows again and again, which doubles the time for a large file."""
+def _reading() -> Iterator[None]:
+    # The collector would scan the growing rows again and again, which doubles the time for a large file.
     was_enabled = gc.isenabled()
     gc.disable()
     try:
         yield
+    except MemoryError as error:
+        raise MorphsegError("The lexicon does not fit in memory. Use a part of it.") from error
     finally:
         if was_enabled:
             gc.enable()

@@ -4,19 +4,22 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from .schema import Parse
 from .spelling import spell_out
 from .tags import challenge_parse, named_type, typed_parse
 
-# What may stand between morphs, besides white space, which always does.
-MARKS = ("@@", *"-+/|·=‧•⋅–_.~#")
+# What may stand between morphs, besides white space, which always does. A zero morph counts as a mark.
+MARKS = ("@@", *"-+/|·=‧•⋅–—_.~#<>[]∅Ø")
 CLITIC_MARK = "="
+
+MAX_ANALYSIS_LENGTH = 4096
 
 BOUNDARY_LABELS = re.compile(r"[BL]( ?[BL])*|[bl]( ?[bl])*")
 _TAGGED_MORPH = re.compile(r"(?:^|(?<=[\s/]))((?:\\.|[^\s/:\\])++):([^\s/]+)")
 _LISTED_MORPH = re.compile(r"'([^']+)'|\"([^\"]+)\"")
+_ESCAPE = re.compile(r"\\(?:u([0-9a-f]{4})|(.))")  # Python writes a semi-space as \u200c
 
 
 class Notation:
@@ -24,8 +27,15 @@ class Notation:
 
     def read(self, word: str, text: str) -> list[Parse]:
         """The analyses in a cell, as they are written. Commas part them, unless the word has one."""
-        alternatives = [text] if "," in word else text.split(",")
-        return [self.parse(word, analysis.strip()) for analysis in alternatives if analysis.strip()]
+        if not 0 < len(text) <= MAX_ANALYSIS_LENGTH:
+            return []
+        if ("," not in text and "; " not in text) or "," in word or ";" in word:
+            return [self.parse(word, text)]
+        parses = [self.parse(word, part.strip()) for part in re.split(",|; ", text) if part.strip()]
+        # In `teach, er, s` the commas part morphs.
+        together = Parse(tuple(chain.from_iterable(parse.morphs for parse in parses)))
+        is_one = len(parses) > 1 and len("".join(together.morphs)) <= len(word) and spell_out(word, together)
+        return [together] if is_one else parses
 
     def parse(self, word: str, text: str) -> Parse:
         raise NotImplementedError
@@ -79,7 +89,14 @@ class Listed(Notation):
     """`['teach', 'er', 's']`, as pandas and datasets write a list to CSV."""
 
     def read(self, word: str, text: str) -> list[Parse]:
-        return [Parse(tuple(single or double for single, double in _LISTED_MORPH.findall(text)))]
+        lists = map(_LISTED_MORPH.findall, re.split(r"\]\)?,?\s+(?:array\()?\[", text[:MAX_ANALYSIS_LENGTH]))
+        return [
+            Parse(tuple(_ESCAPE.sub(_unescaped, a or b) for a, b in quoted)) for quoted in lists if quoted
+        ]
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    return escape[2] or chr(int(escape[1], 16))
 
 
 def find_notation(pairs: Sequence[tuple[str, str]]) -> Notation:

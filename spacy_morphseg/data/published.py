@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ..errors import MorphsegError, warn
 from .notation import Marked
-from .rows import Kind, Row, Source
+from .rows import Kind, Row, Source, forced_kind
 from .schema import Entry, Parse
+from .spelling import spell_out, with_details
 from .tags import typed_parse
 
 _Lines = Iterator[tuple[int, str]]
@@ -25,20 +26,29 @@ def is_label_lexicon(entries: Sequence[Entry]) -> bool:
 
 
 def _conllu(name: str, lines: _Lines) -> Iterator[Row]:
-    notation, annotated, missing = Marked("-"), 0, 0
+    annotated = missing = 0
     for number, line in lines:
         fields = line.split("\t")
         if len(fields) < 10:
             yield number, line, [], None
-        elif match := re.search(r"(?:^|\|)MSeg=([^|]+)", fields[9]):
+        elif parses := _misc_parses(fields[1], fields[9]):
             annotated += 1
-            yield number, fields[1], notation.read(fields[1], match[1]), 1.0
+            yield number, fields[1], parses, 1.0
         else:
             missing += any(map(str.isalpha, fields[1]))
     if not annotated:
         raise MorphsegError(f"{name} is CoNLL-U without morphs: no token has MSeg= in its last column.")
     if missing:
         warn(f"{name}: left out {missing} tokens that have no MSeg.")
+
+
+def _misc_parses(word: str, misc: str) -> list[Parse]:
+    """The analysis in MSeg, with the forms and types that `morphseg segment` writes beside it."""
+    items = (item.partition("=") for item in misc.split("|"))
+    values = {key: re.sub(r"\\([\\p])", lambda m: m[1].replace("p", "|"), value) for key, _, value in items}
+    morphs, forms, types = (values.get(key, "").split("-") for key in ("MSeg", "MForms", "MTypes"))
+    exact = "MTypes" in values and all(morphs) and spell_out(word, with_details(morphs, forms, types))
+    return [exact] if exact else Marked("-").read(word, values.get("MSeg", "").strip())
 
 
 def _useg(name: str, lines: _Lines) -> Iterator[Row]:
@@ -101,14 +111,15 @@ PUBLISHED = {
 
 def read_published(name: str, lines: list[str], format: str | None) -> Source | None:
     """The rows of a file in the format that is named, or that its lines show. None for other files."""
-    sample = [line for _, line in islice(_content(lines), 1000)]
+    sample = [line[:2000] for _, line in islice(_content(lines), 1000)]
+    forced = forced_kind(format)
     for key, (read, kind, most_lines, some_line) in PUBLISHED.items():
         if key == format or (
-            format is None
+            (format is None or forced)
             and sum(bool(re.match(most_lines, line)) for line in sample) > len(sample) / 2
-            and any(re.search(some_line, line) for line in lines)
+            and any(map(re.compile(some_line).search, lines))
         ):
-            return Source(name, read(name, _content(lines)), kind)
+            return Source(name, read(name, _content(lines)), forced or kind)
     return None
 
 

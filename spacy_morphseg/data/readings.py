@@ -3,29 +3,31 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 
 from ..text.folding import SEPARATORS, fold
 from .notation import BOUNDARY_LABELS, MARKS, Notation, find_notation
 from .spelling import spell_out
-from .tables import Cells, cell
+from .tables import Cells, cell, most
 
 _PROBE_SIZE = 30
+# These keep the search quick in a wide table whose columns all look alike.
+_MAX_COLUMN_PAIRS, _MAX_MORPH_COLUMNS = 24, 16
 _LETTER = re.compile(r"[^\W\d_]")
 _RUN = re.compile(rf"[^\s{re.escape(SEPARATORS + ''.join(MARKS))}]+")
 
 
 @dataclass(frozen=True)
 class Reading:
-    """The word is in one column and its analysis in `cells[start:stop]`: one cell, or one per morph."""
+    """The word is in one column and its analysis in `cells[span]`: one cell, or one per morph."""
 
     word: int
-    start: int
-    stop: int | None
+    span: slice
     sample: Sequence[Cells]
 
     def text(self, cells: Cells) -> str:
-        return " ".join(cells[self.start : self.stop]).strip()
+        return " ".join(cells[self.span]).strip()
 
     @cached_property
     def pairs(self) -> dict[int, tuple[str, str]]:
@@ -64,36 +66,45 @@ class Reading:
         return next(((a, b) for a, b in both if fold("\n".join(a)) != fold("\n".join(b))), None)
 
 
-def readings(
+def alike_columns(
+    sample: Sequence[Cells], words: Sequence[int] = (), starts: Sequence[int] = ()
+) -> list[tuple[int, int]]:
+    """Pairs of a word's column and one where its analysis may start. Empty `words` or `starts` allow any."""
+    columns, probe = range(max(map(len, sample), default=0)), _probe(sample)
+    pairs = ((word, start) for word in words or columns for start in starts or columns if start != word)
+    return list(islice((pair for pair in pairs if _resembles(probe, *pair)), _MAX_COLUMN_PAIRS))
+
+
+def spelling_readings(
     sample: Sequence[Cells], words: Sequence[int] = (), starts: Sequence[int] = (), *, spaced: bool = False
 ) -> Iterator[Reading]:
-    """Every reading whose analyses look like their words. Empty `words` or `starts` allow any column.
-
-    In a `spaced` table the cells are no columns, so a span has no fixed end.
-    """
-    width = max(map(len, sample), default=0)
-    probe = sample[:: len(sample) // _PROBE_SIZE + 1]
-    for word in words or range(width):
-        for start in starts or range(width):
-            end = word if start < word else None
-            if start == word or not _resembles(probe, word, start, end):
-                continue
-            fixed = () if spaced else range(start + 2, end or width)
-            ragged = (-1, -2) if end is None and width > start + 2 else ()
-            stops = [start + 1, end, *fixed, *ragged] if (end or width) > start + 1 else [start + 1]
-            yield from (Reading(word, start, stop, sample) for stop in stops)
+    """The readings that may spell most words. In a `spaced` table an analysis has no fixed last column."""
+    width, probe = max(map(len, sample), default=0), _probe(sample)
+    for word, start in alike_columns(sample, words, starts):
+        end = word if start < word else None
+        spans = [slice(start, start + 1)]
+        if (end or width) > start + 1:
+            fixed = () if spaced else range(start + 2, min(end or width, start + _MAX_MORPH_COLUMNS))
+            # A count or a gloss may follow the last morph, or a gloss each morph.
+            stops = [end, *fixed, *(() if end else (-1, -2))]
+            spans += [slice(start, stop, step) for step in (1, 2)[: 2 - spaced] for stop in stops]
+        yield from (Reading(word, span, sample) for span in spans if Reading(word, span, probe).share >= 0.5)
 
 
-def _resembles(probe: Sequence[Cells], word: int, start: int, end: int | None) -> bool:
+def _probe(sample: Sequence[Cells]) -> Sequence[Cells]:
+    return sample[:: len(sample) // _PROBE_SIZE + 1]
+
+
+def _resembles(probe: Sequence[Cells], word: int, start: int) -> bool:
     """Whether most analyses begin with their word's first letter, or are B/L labels."""
-    pairs = [(cell(cells, word), " ".join(cells[start:end]).strip()) for cells in probe]
-    pairs = [(word, text) for word, text in pairs if word and text]
-    alike = sum(_initial(word) == _initial(text) or _are_labels(word, text) for word, text in pairs)
-    return alike > len(pairs) / 2
+    end = word if start < word else None
+    pairs = ((cell(cells, word), " ".join(cells[start:end]).strip()) for cells in probe)
+    return most(_initial(a[:20]) == _initial(b[:20]) or _are_labels(a, b) for a, b in pairs if a and b)
 
 
+@lru_cache(maxsize=4096)
 def _initial(text: str) -> str:
-    letter = _LETTER.search(fold(text[:20]).replace("ı", "i"))
+    letter = _LETTER.search(fold(text).replace("ı", "i"))
     return letter[0] if letter else text[0]
 
 

@@ -2,16 +2,19 @@
 
 import json
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
 from ..errors import MorphsegError
+from .files import is_json
 from .layout import read_table
 from .notation import cut_at_labels, find_notation
-from .rows import Kind, Row, Source
-from .schema import MORPH_TYPES, Parse
-from .tables import Table
+from .rows import Kind, Row, Source, forced_kind
+from .schema import Parse
+from .spelling import with_details
+from .tables import MAX_COLUMNS, Table
 
 DETAILS = Parse._fields[1:]
 
@@ -29,7 +32,7 @@ def read_mapping(name: str, pairs: Iterable[tuple[Any, Any]], kind: Kind = Kind.
         if isinstance(value, Real):
             raise MorphsegError(f"{name} gives {word!r} a number, as a word list does. Give it as words=.")
         if isinstance(value, str) and value.strip():
-            parses = notation.read(word, value)
+            parses = notation.read(word, value.strip())
         else:
             value = _plain(value)
             nested = _is_list(value) and value and all(_is_list(item) for item in value)
@@ -44,32 +47,52 @@ def read_records(name: str, records: Sequence[Record], format: str | None, kind:
     field = "morphs" if "morphs" in first else "labels"
     if "word" in first and _is_list(first.get(field)) and not any(map(_is_list, first[field])):
         return Source(name, _exact_rows(name, records), kind, "row")
-    header = list(dict.fromkeys(key for record in records for key in record))
-    rows = [[_as_cell(record.get(key)) for key in header] for record in records]
-    return read_table([Table(name, [list(map(str, header)), *rows], first_number=0)], format)
+    return read_table([record_table(name, records)], format)
 
 
-def read_json(name: str, lines: list[str], format: str | None) -> Source | None:
-    """The rows of JSON Lines or of one JSON document. None if the file is something else."""
-    filled = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+def record_table(name: str, records: Sequence[Record]) -> Table:
+    keys = list(dict.fromkeys(key for record in records for key in record))[:MAX_COLUMNS]
+    rows = [[_as_cell(record.get(key)) for key in keys] for record in records]
+    return Table(name, [list(map(str, keys)), *rows], first_number=0)
+
+
+def json_values(name: str, lines: list[str]) -> list[Any]:
+    """The values of JSON Lines, or the items of one JSON document. Nothing if the file is something else."""
+    first = next(filter(None, map(str.strip, lines)), "")
+    if not first.startswith(("{", "[")):
+        return []
     try:
-        values = [json.loads(line) for _, line in filled[:1]]
+        json.loads(first)
+        texts = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     except (ValueError, RecursionError):
-        filled = [(1, "\n".join(lines))]
-        if not name.lower().endswith((".json", ".jsonl")):
-            return None
-    values = [_parse_json(name, number, text) for number, text in filled]
-    if len(values) == 1 and _is_list(values[0]) and not any(isinstance(item, str) for item in values[0]):
-        values = values[0]
-    kind = {"surface": Kind.SURFACE, "canonical": Kind.CANONICAL}.get(format or "", Kind.NAMED)
+        if not is_json(name) and not re.match(r'[\[{] *(["{\[]|$)[^\t]*$', first):
+            return []
+        texts = [(1, "\n".join(lines))]
+    values = [_parse_json(name, number, text) for number, text in texts]
+    is_document = len(values) == 1 and _is_list(values[0]) and not any(isinstance(v, str) for v in values[0])
+    return values[0] or [{}] if is_document else values
+
+
+def read_json(name: str, values: list[Any], format: str | None, need_cuts: bool) -> Source:
     if all(map(_is_list, values)):
-        return read_table([Table(name, [list(map(_as_cell, row)) for row in values])], format)
+        return read_table([Table(name, [list(map(_as_cell, row)) for row in values])], format, need_cuts)
     if not all(isinstance(value, dict) for value in values):
         raise MorphsegError(f'{name} must hold objects such as {{"word": "cats", "morphs": ["cat", "s"]}}.')
-    if len(values) > 1 and values[0].keys() & values[1].keys() or _is_record(values[0]):
-        return read_records(name, values, format, kind)
-    pairs = [pair for value in values for pair in value.items()]
-    return read_mapping(name, pairs, kind if format else Kind.TRUSTED)
+    kind = forced_kind(format)
+    if all(value.keys() == {"text", "tokens"} and _holds_records(value["tokens"]) for value in values):
+        # What `morphseg segment --format jsonl` writes.
+        values = [
+            {**one, "word": one.get("text"), "frequency": 1} for line in values for one in line["tokens"]
+        ]
+    elif len(values) == 1:
+        values = next((inner for inner in values[0].values() if inner and _holds_records(inner)), values)
+    if not values or _is_record(values[0]) or (len(values) > 1 and values[0].keys() & values[1].keys()):
+        return read_records(name, values, format, kind or Kind.NAMED)
+    return read_mapping(name, (pair for value in values for pair in value.items()), kind or Kind.TRUSTED)
+
+
+def _holds_records(value: Any) -> bool:
+    return _is_list(value) and all(isinstance(item, dict) for item in value)
 
 
 def _is_record(value: Record) -> bool:
@@ -92,30 +115,26 @@ def _exact_rows(name: str, records: Sequence[Record]) -> Iterator[Row]:
         if not isinstance(word, str) or not (morphs or labels):
             yield number, word if isinstance(word, str) else "", [], None
             continue
-        analyses = [morphs or _cut(name, word, labels), *_listed(record.get("alternatives"))]
-        details = [[record.get(key), *_listed(record.get(f"alternative_{key}"))] for key in DETAILS]
-        parses = [
-            checked_parse(
-                name, word, analysis, *(column[at] if at < len(column) else None for column in details)
-            )
-            for at, analysis in enumerate(analyses)
-        ]
+        parses = [_checked_parse(name, word, morphs or _cut(name, word, labels), map(record.get, DETAILS))]
+        for at, other in enumerate(_listed(record.get("alternatives"))):
+            columns = (_listed(record.get(f"alternative_{key}")) for key in DETAILS)
+            parses.append(_checked_parse(name, word, other, (v[at] if at < len(v) else () for v in columns)))
         count = record.get("frequency", record.get("count"))
         is_count = isinstance(count, int | float) and 0 <= count < 1e300
         yield number, word, parses, float(count) if is_count else None  # type: ignore[arg-type]
 
 
-def checked_parse(name: str, word: str, morphs: Any, *details: Any) -> Parse:
-    """A Parse from untrusted fields. Details that do not fit the morphs belong to some other scheme."""
-    pieces = _morphs(name, word, morphs)
-    forms, types, tags, morphemes = (
-        tuple(items) if _is_list(items) and items and all(isinstance(item, str) for item in items) else None
-        for items in details
+def _checked_parse(name: str, word: str, morphs: Any, details: Iterable[Any]) -> Parse:
+    lists = [items if items and _is_list(items) and _are_strings(items) else () for items in details]
+    return (
+        with_details(_morphs(name, word, morphs), *lists)
+        if any(lists)
+        else Parse(_morphs(name, word, morphs))
     )
-    forms, types, tags = (
-        items if items and len(items) == len(pieces) else None for items in (forms, types, tags)
-    )
-    return Parse(pieces, forms, types if set(types or ()) <= set(MORPH_TYPES) else None, tags, morphemes)
+
+
+def _are_strings(items: Sequence[Any]) -> bool:
+    return all(isinstance(item, str) for item in items)
 
 
 def _cut(name: str, word: str, labels: Any) -> tuple[str, ...]:
@@ -127,17 +146,18 @@ def _cut(name: str, word: str, labels: Any) -> tuple[str, ...]:
 
 
 def _morphs(name: str, word: str, morphs: Any) -> tuple[str, ...]:
-    if not (_is_list(morphs) and morphs and all(isinstance(morph, str) and morph for morph in morphs)):
+    if not (_is_list(morphs) and morphs and _are_strings(morphs) and all(morphs)):
         raise MorphsegError(
-            f'{name}: the morphs of {word!r} must be a list of strings, none of them empty, such as ["cat", "s"], '
-            f"not {morphs!r:.60}."
+            f"{name}: the morphs of {word!r} must be a list of strings, none of them empty, "
+            f'such as ["cat", "s"], not {morphs!r:.60}.'
         )
     return tuple(morphs)
 
 
 def _as_cell(value: Any) -> str:
     if _is_list(value):
-        return (", " if any(map(_is_list, value)) else " ").join(map(_as_cell, value))
+        analyses = value if all(map(_is_list, value)) else [value]
+        return ", ".join(" ".join(morph for morph in morphs if isinstance(morph, str)) for morphs in analyses)
     return "" if value is None or (isinstance(value, float) and math.isnan(value)) else str(value)
 
 

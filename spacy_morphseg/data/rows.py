@@ -1,6 +1,6 @@
 """From rows as they are written to entries: checking the spelling, aligning, and merging repeats."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -39,33 +39,65 @@ class Source(NamedTuple):
     unit: str = "line"
 
 
+def forced_kind(format: str | None) -> Kind | None:
+    return {"surface": Kind.SURFACE, "canonical": Kind.CANONICAL}.get(format or "")
+
+
 def collect(source: Source) -> list[Entry]:
-    """An entry for each word. Rows that cannot be used are named in a warning."""
-    rows, unusable = _usable(source.rows)
+    """An entry for each word, in order. Rows that cannot be used are named in a warning."""
+    rows = list(source.rows)
     kind = source.kind
-    if kind is not Kind.CANONICAL:
-        misspelt = _respell(rows)
-        if len(rows) - len(misspelt) < SPELT_SHARE * len(rows):
-            kind = _kind_of_misspelt(source, len(misspelt), len(rows), rows[misspelt[0]])
-    if kind is Kind.CANONICAL:
-        rows = [
-            (n, word, [_align(word, p) for p in parses], f) for n, word, parses, f in track(rows, "Aligning")
-        ]
-    else:
-        typos = [rows[at] for at in misspelt] if kind is not Kind.TRUSTED else []
-        for at in range(len(rows)):
-            number, word, parses, frequency = rows[at]
-            spelt = [
-                spell_out(word, p) or (_align(word, p) if kind is Kind.TRUSTED else None) for p in parses
-            ]
-            rows[at] = number, word, [parse for parse in spelt if parse], frequency
-        report(source.name, source.unit, "whose morphs do not spell the word", typos)
-    entries = _merge(rows)
+    if kind in (Kind.GUESSED, Kind.NAMED):
+        typos, total = misspelt(rows), sum(map(is_usable, rows))
+        if total - len(typos) < SPELT_SHARE * total:
+            kind = _kind_of_misspelt(source, len(typos), total, typos[0])
+    entries = settle(source._replace(rows=rows, kind=kind))
     if not entries:
         raise MorphsegError(f"{source.name} has no row with a word and its morphs, as in `cats<TAB>cat s`.")
+    return entries
+
+
+def is_usable(row: Row) -> bool:
+    return 0 < len(row[1]) <= MAX_WORD_LENGTH and bool(row[2])
+
+
+def misspelt(rows: Iterable[Row]) -> list[Row]:
+    return [
+        row
+        for row in rows
+        if row[2]
+        and "".join(row[2][0].morphs) != row[1]
+        and is_usable(row)
+        and not spell_out(row[1], row[2][0])
+    ]
+
+
+def settle(source: Source) -> list[Entry]:
+    """The entries of a source whose kind is no longer in doubt."""
+    fit = _FITTERS.get(source.kind, spell_out)
+    entries: dict[str, Entry] = {}
+    repeated: dict[str, dict[Parse | None, None]] = {}
+    typos, unusable = [], []
+    for row in track(source.rows, "Aligning") if source.kind is Kind.CANONICAL else source.rows:
+        _, word, written, frequency = row
+        if not is_usable(row):
+            unusable.append(row)
+            continue
+        parses = (fit(word, written[0]),) if len(written) == 1 else tuple(fit(word, p) for p in written)
+        entry = Entry(word, parses, frequency)  # type: ignore[arg-type]
+        earlier = entries.setdefault(word, entry)
+        if earlier is not entry or len(parses) > 1 or parses[0] is None:
+            repeated.setdefault(word, dict.fromkeys(earlier.parses)).update(dict.fromkeys(parses))
+            if earlier is not entry and frequency is not None:
+                entries[word] = Entry(word, (), frequency + (earlier.frequency or 0))
+            if None in parses:
+                typos.append(row)
+    for word, distinct in repeated.items():
+        entries[word] = Entry(word, tuple(filter(None, distinct)), entries[word].frequency)
+    report(source.name, source.unit, "whose morphs do not spell the word", typos)
     reason = f"without a word of up to {MAX_WORD_LENGTH} characters and its analysis"
     report(source.name, source.unit, reason, unusable)
-    return entries
+    return [entry for entry in entries.values() if entry.parses]
 
 
 def report(name: str, unit: str, reason: str, rows: Sequence[tuple]) -> None:
@@ -76,18 +108,6 @@ def report(name: str, unit: str, reason: str, rows: Sequence[tuple]) -> None:
         warn(f"{name}: left out {len(rows)} row{'s' * (len(rows) > 1)} {reason}: {named}{more}.")
 
 
-def _usable(rows: Iterable[Row]) -> tuple[list[Row], list[Row]]:
-    usable: list[Row] = []
-    unusable: list[Row] = []
-    for row in rows:
-        (usable if 0 < len(row[1]) <= MAX_WORD_LENGTH and row[2] else unusable).append(row)
-    return usable, unusable
-
-
-def _respell(rows: list[Row]) -> list[int]:
-    return [at for at, (_, word, parses, _) in enumerate(rows) if not all(spell_out(word, p) for p in parses)]
-
-
 def _kind_of_misspelt(source: Source, count: int, total: int, example: Row) -> Kind:
     finding = (
         f"{source.name}: in {count} of {total} rows the morphs do not spell the word, "
@@ -95,10 +115,8 @@ def _kind_of_misspelt(source: Source, count: int, total: int, example: Row) -> K
     )
     if source.kind is Kind.GUESSED:
         raise MorphsegError(f"{finding} {CANONICAL_CURE} If those rows are typos, pass format='surface'.")
-    if source.kind is Kind.NAMED:
-        warn(f"{finding} It is read as canonical. If those rows are typos, pass format='surface'.")
-        return Kind.CANONICAL
-    return source.kind
+    warn(f"{finding} It is read as canonical. If those rows are typos, pass format='surface'.")
+    return Kind.CANONICAL
 
 
 def _align(word: str, parse: Parse) -> Parse:
@@ -111,15 +129,7 @@ def _align(word: str, parse: Parse) -> Parse:
     return aligned
 
 
-def _merge(rows: list[Row]) -> list[Entry]:
-    entries: dict[str, Entry] = {}
-    for _, word, parses, frequency in rows:
-        if earlier := entries.get(word):
-            parses = [*earlier.parses, *parses]
-            if earlier.frequency is not None:
-                frequency = earlier.frequency + (frequency or 0)
-        if parses:
-            entries[word] = Entry(
-                word, tuple(dict.fromkeys(parses) if len(parses) > 1 else parses), frequency
-            )
-    return list(entries.values())
+_FITTERS: dict[Kind, Callable[[str, Parse], Parse | None]] = {
+    Kind.CANONICAL: _align,
+    Kind.TRUSTED: lambda word, parse: spell_out(word, parse) or _align(word, parse),
+}

@@ -1,10 +1,11 @@
 """Whether an analysis spells its word, and where it then cuts the word."""
 
 import unicodedata
+from collections.abc import Sequence
 from itertools import groupby
 
 from ..text.folding import fold_case, is_separator
-from .schema import Parse
+from .schema import MORPH_TYPES, Parse
 
 _LEFT_OUT = -1
 
@@ -26,6 +27,26 @@ def spell_out(word: str, parse: Parse, marks: str = "") -> Parse | None:
         if owners is not None:
             return _regroup(word, owners, parse)
     return None
+
+
+def with_details(
+    morphs: Sequence[str],
+    forms: Sequence[str] = (),
+    types: Sequence[str] = (),
+    tags: Sequence[str] = (),
+    morphemes: Sequence[str] = (),
+) -> Parse:
+    """A Parse with those details that fit the morphs. Others are stale, or of another scheme."""
+    fit = [
+        tuple(items) if len(items) == len(morphs) and all(items) else None for items in (forms, types, tags)
+    ]
+    return Parse(
+        tuple(morphs),
+        fit[0] if fit[0] != tuple(morphs) else None,
+        fit[1] if set(types) <= set(MORPH_TYPES) else None,
+        fit[2],
+        tuple(morphemes) or None,
+    )
 
 
 def _owners(word: str, pieces: list[str], marks: str) -> list[int] | None:

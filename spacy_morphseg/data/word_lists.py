@@ -1,26 +1,15 @@
 """Words without labels: from a list, from wordfreq, or counted in raw text."""
 
-import math
 import os
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import pairwise
 from numbers import Real
 from typing import Any
 
 from ..errors import MorphsegError, needs_extra, unknown_name
 from ..progress import track
-from ..text.folding import MAX_WORD_LENGTH
 from ..text.tokens import find_words
-from .counts import count_reader, is_number
-from .files import MAX_LINE_LENGTH, PathLike, read_lines, text_blocks
-from .headers import Headed, split_header
-from .layout import read_table
-from .published import read_published
-from .rows import SPELT_SHARE, collect, report
-from .sheets import is_workbook, read_workbook
-from .tables import Table, cell, main_table, text_tables
+from .files import MAX_LINE_LENGTH, text_blocks
 
 _WORDFREQ = "wordfreq:"
 
@@ -34,20 +23,22 @@ def read_word_counts(source: Any, *, encoding: str = "utf-8") -> dict[str, float
     if isinstance(source, str) and source.startswith(_WORDFREQ):
         counts = _wordfreq_counts(source.removeprefix(_WORDFREQ))
     elif isinstance(source, str | os.PathLike):
-        counts = _file_counts(source, encoding)
+        from .word_files import read_word_file
+
+        counts = _given_counts(read_word_file(source, encoding))
     else:
         counts = _given_counts(source)
     return _by_frequency(counts, "The word list")
 
 
-def count_words(source: Any, *, encoding: str = "utf-8") -> dict[str, float]:
-    """The words of raw text with their counts, the most frequent first."""
+def count_words(source: Any, *, encoding: str = "utf-8", letters: str = "") -> dict[str, float]:
+    """The words of raw text with their counts, the most frequent first. `letters` also count as letters."""
     chunks: Counter[str] = Counter()
     for line in track(text_lines(source, encoding=encoding), "Counting words"):
         chunks.update(line.split())
     counts: dict[str, float] = {}
     for chunk, count in chunks.items():
-        for word in find_words(chunk):
+        for word in find_words(chunk, letters):
             counts[word] = counts.get(word, 0.0) + count
     return _by_frequency(counts, "The text")
 
@@ -57,6 +48,10 @@ def text_lines(source: Any, *, encoding: str = "utf-8") -> Iterator[str]:
     if not isinstance(source, str | os.PathLike):
         yield from _strings(source, "Text")
         return
+    if isinstance(source, str) and " " in source and not os.path.exists(os.path.expanduser(source)):  # noqa: PTH110, PTH111
+        raise MorphsegError(
+            f"There is no file {source!r:.80}. If that is the text itself, give it in a list."
+        )
     rest = ""
     for block in text_blocks(source, encoding):
         *lines, rest = (rest + block).split("\n")
@@ -90,7 +85,7 @@ def _given_counts(source: Any) -> dict[str, float]:
     if not isinstance(source, Mapping):
         return dict.fromkeys(filter(None, map(str.strip, _strings(source, "A word list"))), 1.0)
     for word, count in zip(_strings(source, "A word list"), source.values(), strict=True):
-        if not (isinstance(count, Real) and 0 <= float(count) < math.inf):
+        if not isinstance(count, Real) or count < 0 or not count < 1e300:
             raise MorphsegError(
                 f"The count of {word!r} must be a number, 0 or more, not {count!r:.60}. "
                 "Give a mapping from word to morphs as the lexicon."
@@ -103,59 +98,3 @@ def _strings(source: Any, name: str) -> Iterator[str]:
         if not isinstance(item, str):
             raise MorphsegError(f"{name} is a path or an iterable of strings, but this holds {item!r:.60}.")
         yield item
-
-
-def _file_counts(path: PathLike, encoding: str) -> dict[str, float]:
-    name = os.fspath(path)
-    lines = [] if is_workbook(path) else read_lines(path, encoding)
-    tables = (
-        text_tables(name, lines) if lines else sorted(read_workbook(path), key=lambda t: len(t.lines))[-1:]
-    )
-    if not any(table.sample for table in tables):
-        raise MorphsegError(f"{name} is empty. A word list has one word on each line.")
-    if _is_lexicon(name, lines, tables):
-        raise MorphsegError(f"{name} is a lexicon: it has morphs. Give it as the lexicon, and not as words=.")
-    headed, words, counts = _columns(tables)
-    read_count = count_reader(cell(cells, counts) for cells in headed.sample)
-    found: dict[str, float] = {}
-    left_out = []
-    for number, cells in headed.rows():
-        if headed.table.delimiter == " ":
-            cells = [text for text in cells if text]
-        word = cell(cells, words)
-        count = 1.0 if counts is None else read_count(cell(cells, counts))
-        if count is None or not 0 < len(word) <= MAX_WORD_LENGTH:
-            left_out.append((number, " ".join(cells)))
-        else:
-            found[word] = count if counts is None else found.get(word, 0.0) + count
-    report(name, "line", "that are not a word and its count", left_out)
-    return found
-
-
-def _is_lexicon(name: str, lines: list[str], tables: list[Table]) -> bool:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            return bool(collect(read_published(name, lines, None) or read_table(tables)))
-        except MorphsegError:
-            return False
-
-
-def _columns(tables: list[Table]) -> tuple[Headed, int, int | None]:
-    headed = split_header(main_table(tables))
-    sample = headed.sample
-    columns = [
-        [text for cells in sample if (text := cell(cells, at))]
-        for at in range(max(map(len, sample), default=0))
-    ]
-    numbers = [
-        at
-        for at, texts in enumerate(columns)
-        if texts and sum(map(is_number, texts)) >= SPELT_SHARE * len(texts)
-    ]
-    texts = [at for at, column in enumerate(columns) if column and at not in numbers]
-    return (
-        headed,
-        (headed.columns("word") or texts or [0])[0],
-        (headed.columns("count") or numbers or [None])[0],
-    )
