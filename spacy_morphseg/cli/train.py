@@ -11,8 +11,9 @@ from .arguments import Encoding
 
 def train(
     output: Annotated[Path, Option("--output", "-o", help="The model folder to write.")],
-    lexicon: Annotated[
-        Path | None, Argument(help="Segmented words. Without them, training is unsupervised.")
+    lexicons: Annotated[
+        list[Path] | None,
+        Argument(help="Segmented words; a later file's rows win. Without any, training is unsupervised."),
     ] = None,
     backend: Annotated[str | None, Option(help="By default lattice, or affix-hmm without a lexicon.")] = None,
     config: Annotated[Path | None, Option(help="A YAML file with the backend and its options.")] = None,
@@ -38,13 +39,13 @@ def train(
     from ..data.lexicon import read_entries
     from ..storage.folder import check_model_output
 
+    lexicon = lexicons[0] if lexicons and len(lexicons) == 1 else lexicons or None
     flags = {"lexicon": lexicon, "backend": backend, "dev": dev, "words": words, "text": text, "base": base}
     flags |= {"vectors": vectors, "language": language, "letters": letters}
     keywords = {"encoding": encoding, **_read_config(config), **_read_settings(settings or [])}
     keywords |= {name: value for name, value in {**flags, "seed": seed}.items() if value is not None}
-    check_model_output(
-        output, config, *map(keywords.get, ("lexicon", "dev", "words", "text", "vectors", "base"))
-    )
+    inputs = map(keywords.get, ("lexicon", "dev", "words", "text", "vectors", "base"))
+    check_model_output(output, config, *inputs, *(lexicons or []))
     if format is not None:
         for name in {"lexicon", "dev"} & keywords.keys():
             keywords[name] = read_entries(keywords[name], format=format, encoding=encoding)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from ..errors import MorphsegError
 from ..model.parts import Model
@@ -25,18 +26,19 @@ def push_model(model: Model, repo_id: str, *, private: bool, token: str | None) 
 
 def download_model(repo_id: str, *, revision: str | None, token: str | None) -> Path:
     """Fetch only the files that the manifest names, all from one commit."""
-    from huggingface_hub import hf_hub_download, snapshot_download
+    from huggingface_hub import get_paths_info, hf_hub_download
 
     with _reporting(f"There is no folder {repo_id}, and it cannot be fetched from the Hub"):
         manifest = Path(hf_hub_download(repo_id, MANIFEST, revision=revision, token=token))
         with reporting_damage(repo_id):
             files = list(read_manifest(manifest)["files"])
-        if not all((manifest.parent / name).is_file() for name in files):
-            request = {"revision": manifest.parent.name, "token": token, "allow_patterns": files}
+        request: dict[str, Any] = {"revision": manifest.parent.name, "token": token}
+        if missing := [name for name in files if not (manifest.parent / name).is_file()]:
             require_total_size(
-                sum(file.file_size for file in snapshot_download(repo_id, dry_run=True, **request))
+                sum(getattr(file, "size", 0) for file in get_paths_info(repo_id, missing, **request))
             )
-            snapshot_download(repo_id, **request)
+            for name in missing:
+                hf_hub_download(repo_id, name, **request)
     return manifest.parent
 
 

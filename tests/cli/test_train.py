@@ -23,6 +23,13 @@ def test_train_then_evaluate(run_cli, lexicon_file, held_out, segmenter, tmp_pat
     assert "boundary_f" in run_cli("evaluate", dev, "-m", "new/model").out
 
 
+def test_a_later_lexicon_corrects_an_earlier_one(run_cli, lexicon_file, tmp_path):
+    toy.write_lexicon(tmp_path / "first.tsv", {"cats": ["ca", "ts"], "dogs": ["do", "gs"]})
+    toy.write_lexicon(tmp_path / "second.tsv", {"cats": ["c", "ats"]})
+    assert run_cli("train", lexicon_file, "first.tsv", "second.tsv", "-o", "model").code == 0
+    assert run_cli("segment", "-m", "model", stdin="cats dogs").out == "c|ats do|gs"
+
+
 def test_flags_come_before_settings_and_settings_before_the_config(run_cli, lexicon_file, tmp_path):
     (tmp_path / "config.yaml").write_text("backend: lattice\nlanguage: fi\nletters: '+'\n")
     arguments = ["--config", "config.yaml", "--set", "language=tr", "--set", "letters=x", "--letters", "="]
