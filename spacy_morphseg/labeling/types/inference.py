@@ -18,13 +18,13 @@ from .grammar import EDGE, PREFIX, ROOT, neighbours
 # Each row holds what one feature says for a prefix and for a suffix.
 _SPREAD_WEIGHTS = np.array(
     [
-        [2.26, -3.28],  # how many different pieces follow it where it starts a word, as a log
-        [-1.14, 0.9],  # how many precede it where it ends one
-        [-2.48, -1.92],  # how many follow it where it is the word's core
-        [-0.76, 2.54],  # how often it occurs
-        [0.96, -0.7],  # the same, times its length
-        [-1.74, -2.08],  # it is a common word of three letters or more
-        [0.35, -0.18],  # the size of the lexicon, as a log
+        [2.32, -3.09],  # how many different pieces follow it where it starts a word, as a log
+        [-1.18, 1.09],  # how many precede it where it ends one
+        [-2.49, -1.64],  # how many follow it where it is the word's core
+        [-0.64, 2.39],  # how often it occurs
+        [0.64, -0.71],  # the same, times its length
+        [-1.97, -1.66],  # it is a common word of three letters or more
+        [0.35, -0.21],  # the size of the lexicon, as a log
     ]
 )
 # A row for each length from 1 on. The last stands for all greater ones.
