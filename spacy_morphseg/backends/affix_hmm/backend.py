@@ -1,60 +1,128 @@
 """The affix-hmm backend."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from ...text.batch import Cuts, Words
+from ...arrays import require
+from ...text.batch import Words, encode, offsets_of
+from ...text.folding import MAX_WORD_LENGTH
 from ..base import GapBackend, TrainingData
+from ..ranges import check_ranges
 from .chart import Grammar, empty_chart
-from .counts import K, Counts
+from .counts import Counts, number_letters
 from .cutting import boundary_shares
-from .learning import learn
+from .grammar import make_grammar
+from .meanings import Meanings, weigh_gaps
+
+if TYPE_CHECKING:
+    from ...data.vectors import Vectors
+
+_FILE = "cutting.json"
+_WIDEST_BIAS = 10
+_NEW_ROOTS = 0.2
+_SEPARATOR_WEIGHT = 1e6
+# The model is too sure of its best reading, and of what it leaves whole. Its log odds are scaled by
+# `_SLOPE`, and a boundary that it gives `_EVEN_SHARE` is as likely right as wrong.
+_SLOPE = 0.45
+_EVEN_SHARE = 0.08
+_LEAST_DOUBT = 1e-6
 
 
+@dataclass(frozen=True, eq=False)
 class AffixHmm(GapBackend):
     @dataclass(frozen=True)
     class Options:
-        max_words: int = 50_000
+        cut_bias: float | None = None  # added to each gap's log odds; None is tuned on dev, or else 0
+        iterations: int = 8
+        max_words: int = 50_000  # rarer words are not learnt from, as they add more noise than morphs
+
+        def __post_init__(self) -> None:
+            check_ranges(
+                self, cut_bias=(-_WIDEST_BIAS, _WIDEST_BIAS), iterations=(1, 1000), max_words=(1, 10**9)
+            )
 
     needs = frozenset({"words"})
     accepts = frozenset({"dev", "vectors"})
 
-    def __init__(self, counts: Counts) -> None:
-        self.counts = counts
+    counts: Counts
+    meanings: Meanings
+    separators: str
+    cut_bias: float
 
     @classmethod
     def fit(cls, data: TrainingData, options: Options) -> Self:
-        words = Words.of(list(islice(data.word_counts, options.max_words)))
-        return cls(pruned(learn(words, np.ones(len(words.codes), np.float32), int(K["it"]))))
+        from .learning import learn
+        from .tuning import best_bias
+
+        words = Words.of(_most_frequent(data.word_counts, options.max_words))
+        joined, gap_weights, _ = _joined(words, np.ones(len(words.codes), np.float32), data.separators)
+        counts = learn(joined, gap_weights, options.iterations)
+        model = cls(counts, Meanings.none(), data.separators, options.cut_bias or 0.0)
+        if options.cut_bias is None and len(data.dev.words):
+            model = replace(model, cut_bias=best_bias(data.dev, model._log_odds(data.dev.words)))
+        return model if data.vectors is None else model._informed(data.vectors.covering(words))
+
+    def _informed(self, vectors: "Vectors") -> Self:
+        """With what the vectors say about those of their words whose cuts it changes."""
+        words = Words.of([word for word in vectors.words if 0 < len(word) <= MAX_WORD_LENGTH])
+        if not len(words):
+            return self
+        log_weights = weigh_gaps(words, vectors)
+        informed = replace(self, meanings=Meanings.of(words, log_weights, np.arange(len(words))))
+        changed = np.unique(words.word_at(np.flatnonzero(informed.cut(words) != self.cut(words))))
+        return replace(self, meanings=Meanings.of(words, log_weights, changed))
+
+    def boundary_probabilities(self, words: Words) -> np.ndarray:
+        return 1 / (1 + np.exp(-self.cut_bias - self._log_odds(words)))
+
+    def _log_odds(self, words: Words) -> np.ndarray:
+        joined, gap_weights, kept = _joined(words, self.meanings.gap_weights(words), self.separators)
+        letters = number_letters(joined.codes, self.counts.letters)
+        chart = empty_chart(joined.lengths.max(initial=0))
+        shares = np.ones(len(words.codes), np.float32)
+        shares[kept] = boundary_shares(
+            joined.codes, letters, joined.starts, gap_weights, self._grammar, chart
+        )
+        shares = shares.clip(_LEAST_DOUBT**2, 1 - _LEAST_DOUBT)
+        return _SLOPE * np.log(shares / (1 - shares) * ((1 - _EVEN_SHARE) / _EVEN_SHARE))
 
     @cached_property
     def _grammar(self) -> Grammar:
-        return self.counts.grammar(K["aS"], True)
-
-    def shares(self, words: Words, gaps=None) -> np.ndarray:
-        letters, chart = self.counts.number_letters(words.codes), empty_chart(words.lengths.max())
-        P = tuple(float(K[k]) for k in "ia inner sk e1 is1 irr ipp known".split())
-        gaps = np.ones(len(letters), np.float32) if gaps is None else gaps
-        return boundary_shares(words.codes, letters, words.starts, gaps, self._grammar, chart, P)
-
-    def boundary_probabilities(self, words: Words) -> np.ndarray:
-        shares = np.minimum(self.shares(words), 1)
-        return shares / (shares + 0.08 * (1 - shares))
+        return make_grammar(self.counts, _NEW_ROOTS)
 
     def save(self, folder: Path) -> None:
         self.counts.save(folder)
+        self.meanings.save(folder)
+        (folder / _FILE).write_text(json.dumps({"separators": self.separators, "cut_bias": self.cut_bias}))
 
     @classmethod
     def load(cls, folder: Path, options: Options) -> Self:
-        return cls(Counts.load(folder))
+        settings = json.loads((folder / _FILE).read_bytes())
+        require(isinstance(settings, dict), f"{_FILE} holds no settings")
+        separators, bias = settings.get("separators"), settings.get("cut_bias")
+        require(isinstance(separators, str), "its separators are no text")
+        require(isinstance(bias, float) and abs(bias) <= _WIDEST_BIAS, "its cut_bias is out of range")
+        return cls(Counts.load(folder), Meanings.load(folder), separators, bias)
 
 
-def pruned(counts):
-    morphs = np.maximum(counts.morphs - np.float32([K["dS"], 0, K["dS"]]), 0)
-    kept = morphs.max(axis=1) > K["prune"]
-    return replace(counts, keys=counts.keys[kept], morphs=morphs[kept])
+def _most_frequent(word_counts: Mapping[str, float], size: int) -> list[str]:
+    """Ties are kept: a list without counts may be in any order, and its start no fair sample."""
+    counts = np.fromiter(word_counts.values(), np.float64)
+    return list(word_counts)[: np.count_nonzero(counts >= counts[:size][-1])]
+
+
+def _joined(
+    words: Words, gap_weights: np.ndarray, separators: str
+) -> tuple[Words, np.ndarray, np.ndarray | slice]:
+    """The words with a sure boundary for each separator, their gaps' weights, and the letters kept."""
+    kept = ~np.isin(words.codes, encode(separators))
+    if kept.all():
+        return words, gap_weights, slice(None)
+    gap_weights[1:][~kept[:-1]] = _SEPARATOR_WEIGHT
+    return Words(words.codes[kept], np.unique(offsets_of(kept)[words.starts])), gap_weights[kept], kept

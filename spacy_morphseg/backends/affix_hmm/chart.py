@@ -10,6 +10,8 @@ from ...text.batch import EMPTY_HASH, extend_hash
 PREFIX, ROOT, SUFFIX, EDGE = range(4)  # the three kinds of morph, and the start or end of a word
 KINDS = 3
 LONGEST_MORPH = 24
+# That longer words are built on a word hardly shows that it has no parts, so it keeps this much of its count.
+WHOLE_SHARE = 0.04
 
 
 class Grammar(NamedTuple):
@@ -21,7 +23,6 @@ class Grammar(NamedTuple):
     novelty: np.ndarray  # [kind]
     by_length: np.ndarray  # [length, kind]
     transitions: np.ndarray  # [kind, next kind]
-    whole_share: float  # how much of its count a root keeps when it is the whole word
 
 
 class Chart(NamedTuple):
@@ -33,7 +34,7 @@ class Chart(NamedTuple):
     shares: np.ndarray  # [start, length, kind]: the probability that the word has this morph
     closed: np.ndarray  # [place, kind]: the weight of all up to here, if a morph of this kind ends here
     opened: np.ndarray  # [place, kind]: the same, if one starts here
-    rest: np.ndarray  # [place, kind]: the weight of all from here on, if a morph of this kind starts here
+    rest: np.ndarray  # [place, kind]: the weight of all from here on, over that of all readings
 
 
 def empty_chart(longest_word: int) -> Chart:
@@ -43,12 +44,25 @@ def empty_chart(longest_word: int) -> Chart:
 
 
 @inline
-def slot_of(keys: np.ndarray, key: np.uint64) -> int:
+def _slot_of(keys: np.ndarray, key: np.uint64) -> int:
     """Where `key` is, or the free slot where it would go."""
     slot = np.int64(((key >> np.uint64(32)) * np.uint64(len(keys))) >> np.uint64(32))
     while keys[slot] != key and keys[slot] != 0:
         slot = slot + 1 if slot + 1 < len(keys) else 0
     return slot
+
+
+@kernel
+def hash_table(keys: np.ndarray, counts: np.ndarray, size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """`size` slots, more than there are keys: each slot's key, its summed counts, and each row's slot."""
+    table, sums = np.zeros(size, np.uint64), np.zeros((size, KINDS), np.float32)
+    slots = np.empty(len(keys), np.int64)
+    for row in range(len(keys)):
+        slot = slots[row] = _slot_of(table, keys[row])
+        table[slot] = keys[row]
+        for kind in range(KINDS):
+            sums[slot, kind] += counts[row, kind]
+    return table, sums, slots
 
 
 @kernel
@@ -63,7 +77,7 @@ def look_up_spans(codes: np.ndarray, letters: np.ndarray, grammar: Grammar, char
             key = extend_hash(key, codes[start + length - 1])
             spelling, before = spelling * bigrams[before, letter], letter
             span_keys[start, length], spellings[start, length] = key, spelling * bigrams[letter, 0]
-            slot = slot_of(keys, key)
+            slot = _slot_of(keys, key)
             for kind in range(KINDS):
                 weights[start, length, kind] = counts[slot, kind]
 
@@ -79,7 +93,7 @@ def sum_readings(gap_weights: np.ndarray, grammar: Grammar, chart: Chart) -> flo
     novelty, by_length = grammar.novelty, grammar.by_length
     _, spellings, weights, shares, closed, opened, rest = chart
     if n <= LONGEST_MORPH:
-        weights[0, n, ROOT] *= grammar.whole_share
+        weights[0, n, ROOT] *= WHOLE_SHARE
     for kind in range(KINDS):
         opened[0, kind] = transitions[EDGE, kind]
     for end in range(1, n + 1):
@@ -97,17 +111,19 @@ def sum_readings(gap_weights: np.ndarray, grammar: Grammar, chart: Chart) -> flo
         for kind in range(KINDS):
             opened[end, kind] = _entering(closed, end, transitions, kind)
     total = _entering(closed, n, transitions, EDGE)
-    # A freak of some hundred letters can leave the range of a float. It then has no morphs.
+    # A freak of some hundred letters can leave the range of a float. All its shares are then 0.
     if not 1e-290 < total < 1e290:
-        total = np.inf
+        closed[:], opened[:], shares[:], rest[:] = 0, 0, 0, 0
+        return 1.0
     rest[:n] = 0
     for end in range(n, 0, -1):
         for kind in range(KINDS):
             if end == n:
                 after = transitions[kind, EDGE] / total
             else:
-                after = transitions[kind, PREFIX] * rest[end, PREFIX] + transitions[kind, ROOT] * rest[end, ROOT]
-                after = gap_weights[end] * (after + transitions[kind, SUFFIX] * rest[end, SUFFIX])
+                after = 0.0
+                for following in range(KINDS):
+                    after += gap_weights[end] * transitions[kind, following] * rest[end, following]
             for length in range(1, min(end, LONGEST_MORPH) + 1):
                 onward = weights[end - length, length, kind] * after
                 rest[end - length, kind] += onward
