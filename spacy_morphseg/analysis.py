@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
+from .display import analysis_html
+
 Span = tuple[int, int]
 
 
@@ -45,6 +47,4 @@ class Analysis(NamedTuple):
         return "".join(self.morphs[self.types.index("root") : end])
 
     def _repr_html_(self) -> str:
-        from .display import analysis_html
-
-        return analysis_html(self)
+        return analysis_html(self.morphs, self.types, self.tags or self.types, self.forms, self.confidence)

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from rich.table import Table as RichTable
 from rich.text import Text
 
-from ..display import COLOURS, MARKS, Piece, escape, printable, word_html
+from ..display import COLOURS, escape, printable
 from ..errors import MorphsegError
 from ..files import PathLike, check_output, replacing
+from .marks import MARKS, Piece, word_html
 
 _TERMINAL_ROWS = 30
 _MARK_STYLES = {"cut": "dim", "wrong": "bold red", "missed": "bold cyan"}

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from ..analysis import Analysis
 from ..data.lexicon import is_label_lexicon, read_entries
 from ..data.schema import Entry, Parse, cut_positions
-from ..display import Piece, doubts, pieces_of
 from ..errors import MorphsegError
 from ..evaluation import comparable, morphemes_of, score_analyses
 from ..metrics import Tally, tally
 from ..segmenter import Segmenter
 from ..text.folding import fold, is_separator
 from .loading import as_segmenter
+from .marks import Piece, doubts, pieces_of
 from .pages import Page, Table, Word
 
 _COMMONEST_CUTS = 15

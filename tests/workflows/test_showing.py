@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from spacy_morphseg import Analysis, MorphsegError, Segmenter, evaluate, show
-from spacy_morphseg.display import Piece, doubts, pieces_of, printable
+from spacy_morphseg.display import printable
+from spacy_morphseg.workflows.marks import Piece, doubts, pieces_of
 from tests import toy
 
 MARKUP = '<script>alert("x")</script> [bold]a[/] :smile: &amp; \x1b[2J'
