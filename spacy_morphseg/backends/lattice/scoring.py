@@ -1,0 +1,68 @@
+"""From a model's weights to a word's chart. Training and decoding both score words here."""
+
+import numpy as np
+
+from ...compiled import inline, kernel
+from .chart import ANY, CUT, ENDS, GAP_SCORES, STARTS, STATES, Chart
+from .strings import Matches
+
+# A string has a weight for each role that it can play in a word.
+OPENS = 0  # + state: a morph starts where the string starts
+CLOSES = 3  # + state: a morph ends where the string ends
+MORPH = 6  # + state: the string is a morph
+CUT_AFTER = 8  # + 1, 2 or 3: there is a cut after that many of its letters
+CUT_BEFORE = 11  # + 1 or 2: there is a cut before that many last letters
+LETTER_AND_MORPH = 14
+MORPH_AND_LETTER = 15
+ROLES = 16
+
+_LENGTHS = 14  # longer morphs share a weight
+SHAPES = 4 * _LENGTHS
+
+
+@inline
+def shape_of(start: int, end: int, last: int) -> int:
+    """A number for a morph's length, and whether it opens and closes the word."""
+    return 4 * (min(end - start, _LENGTHS) - 1) + 2 * (start == 1) + (end == last)
+
+
+@inline
+def reset_span(shapes: np.ndarray, start: int, end: int, last: int, spans: np.ndarray) -> None:
+    for state in range(STATES):
+        spans[start, end, state] = shapes[shape_of(start, end, last), state]
+    spans[start, end, ANY] = 0
+
+
+@kernel
+def score_strings(
+    weights: np.ndarray,
+    unit: float,
+    shapes: np.ndarray,
+    matches: Matches,
+    first: int,
+    last: int,
+    chart: Chart,
+) -> None:
+    """Start the chart of the word at place `first`. A role that a string is too short for weighs 0."""
+    rows, offsets = matches
+    spans, gaps, _ = chart
+    for end in range(1, last + 1):
+        for column in range(GAP_SCORES):
+            gaps[end, column] = 0
+        for start in range(1, end):
+            reset_span(shapes, start, end, last, spans)
+    for start in range(last + 1):
+        end = start
+        for match in range(offsets[first + start], offsets[first + start + 1]):
+            row = rows[match]
+            end += 1
+            for state in range(STATES):
+                gaps[start, STARTS + state] += unit * weights[row, OPENS + state]
+                gaps[end, ENDS + state] += unit * weights[row, CLOSES + state]
+                spans[start, end, state] += unit * weights[row, MORPH + state]
+            for step in range(1, 4):
+                gaps[start + step, CUT] += unit * weights[row, CUT_AFTER + step]
+            for step in range(1, 3):
+                gaps[end - step, CUT] += unit * weights[row, CUT_BEFORE + step]
+            spans[start + 1, end, ANY] += unit * weights[row, LETTER_AND_MORPH]
+            spans[start, end - 1, ANY] += unit * weights[row, MORPH_AND_LETTER]
