@@ -11,7 +11,7 @@ import time
 from contextlib import suppress
 from fnmatch import fnmatchcase
 from functools import cache
-from itertools import chain, islice
+from itertools import islice
 
 from filelock import FileLock, Timeout
 
@@ -31,7 +31,7 @@ from .common import DATA, RESULTS, table, timed
 
 FOLDER = RESULTS / "supervised_paper"
 LANGUAGES = {"fas": "fa", "fin": "fi", "ces": "cs"}
-MORFESSOR_WORDS = 10_000
+MORFESSOR_WORDS = 100_000  # as in the paper
 MOST_GAPS = 30_000  # for the classifiers that compare gaps pair by pair
 
 NETWORKS = {name: {"backend": name} for name in ("lstm", "gru", "bilstm", "seq2seq", "bilstm-attention")}
@@ -126,15 +126,16 @@ def train_ours(system, split, language):
 
 
 def train_peer(system, split, language):
-    words = list(islice(filter(str.isalpha, frequencies(language)), MORFESSOR_WORDS))
-    lexicon = gold_of(surface(split.train, without=SEMI_SPACE))
-    peer = PEERS[system](words, {word.lower(): lowered(analyses) for word, analyses in lexicon.items()})
+    words = (word for word in frequencies(language) if word.replace(SEMI_SPACE, "").isalpha())
+    lexicon = {word.lower(): lowered(analyses) for word, analyses in gold_of(split.train).items()}
+    peer = PEERS[system](list(islice(words, MORFESSOR_WORDS)), lexicon)
 
     def segment(word):
         """As for our systems, a semi-space is always a boundary and case does not matter."""
-        morphs = chain.from_iterable(peer.segment(filter(None, word.lower().split(SEMI_SPACE))))
+        (morphs,) = peer.segment([word.lower()])
+        pieces = [piece for morph in morphs for piece in morph.split(SEMI_SPACE) if piece]
         letters = iter(word.replace(SEMI_SPACE, ""))
-        return ["".join(islice(letters, len(morph))) for morph in morphs]
+        return ["".join(islice(letters, len(piece))) for piece in pieces]
 
     return lambda words: map(segment, words)
 

@@ -161,9 +161,8 @@ def _run_trial(
 
     resampled = _resample(tallies, importance, keywords["seed"])
     intervals = {measure: _interval(values) for measure, values in resampled.items()}
-    return Result(
-        name, len(lexicon), summarize(tallies, importance), intervals, training_seconds, speed
-    ), resampled
+    scores = summarize(tallies, importance)
+    return Result(name, len(lexicon), scores, intervals, training_seconds, speed), resampled
 
 
 def _resample(tallies: np.ndarray, importance: np.ndarray, seed: int) -> dict[str, np.ndarray]:

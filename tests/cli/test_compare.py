@@ -2,28 +2,21 @@ import json
 
 import pytest
 
-from spacy_morphseg.cli import main
 from tests import toy
 
 
 @pytest.fixture
-def compare(lexicon, tmp_path, monkeypatch, capsys):
-    """Run the command on the toy lexicon, and give its exit code, stdout and stderr."""
+def compare(lexicon, run_cli, tmp_path, monkeypatch):
+    """Runs the command on the toy lexicon."""
     monkeypatch.chdir(tmp_path)
     toy.write_lexicon(tmp_path / "words.tsv", lexicon)
-
-    def run(arguments):
-        with pytest.raises(SystemExit) as ending:
-            main(["compare", "words.tsv", *arguments.split()])
-        return ending.value.code, *capsys.readouterr()
-
-    return run
+    return lambda arguments: run_cli("compare", "words.tsv", *arguments.split())
 
 
 def test_one_table_ranks_the_backends(compare):
-    code, output, _ = compare("-b logistic:sample=40:solver=sag,knn --backend naive-bayes")
-    header, *rows = output.partition("\n\n")[0].splitlines()
-    assert code == 0
+    finished = compare("-b logistic:sample=40:solver=sag,knn --backend naive-bayes")
+    header, *rows = finished.out.partition("\n\n")[0].splitlines()
+    assert finished.code == 0
     assert header.split()[:4] == ["backend", "words", "boundary_f", "word_accuracy"]
     assert len(rows) == 3
     assert rows[0].split()[1] == "*"
@@ -31,7 +24,7 @@ def test_one_table_ranks_the_backends(compare):
 
 
 def test_a_plot_brings_its_own_sizes(compare, tmp_path):
-    _, output, _ = compare("-b naive-bayes --plot curves.svg --json")
+    output = compare("-b naive-bayes --plot curves.svg --json").out
     assert [row["training_words"] for row in json.loads(output)["results"]] == [19, 38, 75, 150, 300]
     assert "naive-bayes" in (tmp_path / "curves.svg").read_text()
 
