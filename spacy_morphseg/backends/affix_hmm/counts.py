@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from ...arrays import load_arrays, require, require_indices, save_arrays
-from .chart import KINDS
+from .chart import EDGE, KINDS
 
 _FILE = "counts.safetensors"
 _MOST_LETTERS = 1000
@@ -23,6 +23,10 @@ class Counts:
     morphs: np.ndarray  # [morph, kind]
     bigrams: np.ndarray  # [letter, next letter], in distinct roots
     transitions: np.ndarray  # [kind, next kind]
+
+    @property
+    def word_count(self) -> float:
+        return max(float(self.transitions[EDGE].sum()), 1.0)
 
     def save(self, folder: Path) -> None:
         save_arrays(folder / _FILE, **{field.name: getattr(self, field.name) for field in fields(self)})

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from .chart import EDGE, KINDS, LONGEST_MORPH, PREFIX, ROOT, SUFFIX, Grammar, hash_table
+from .chart import KINDS, LONGEST_MORPH, PREFIX, ROOT, SUFFIX, Grammar, hash_table
 from .counts import Counts
 
 # Some weights by length, between which the rest lie. Short strings recur by chance, so they weigh less.
@@ -17,15 +17,19 @@ _BY_LENGTH = {
     SUFFIX: {1: 0.25, 2: 1, 6: 1, 7: 0},
 }
 _BITS_IN_A_LETTER = 4.3
-# An affix must recur, so its first uses do not count.
-_DISCOUNTS = np.array([2, 0, 2], np.float32)
-_RAREST_ROOT = 0.1
+# For each word of the list: the uses of an affix that are put down to chance, and the fewest worth storing.
+_DISCOUNTS = np.array([4e-5, 0, 4e-5], np.float32)
+_RAREST = 2e-6
 _NEW_AFFIXES = 10.0
 # Unaided, the model learns a run of suffixes as one, and takes a long new root for two.
 _SUFFIX_CHAIN_BONUS = 3.0
 _NEW_LETTER_BONUS = 1.2
 _BIGRAM_SMOOTHING = 10.0
-_IMPOSSIBLE = ([PREFIX, PREFIX, EDGE, EDGE], [SUFFIX, EDGE, SUFFIX, EDGE])
+# How often in a word a prefix, a root, a suffix and the start (rows) lead to each of them and the end.
+USUAL_TRANSITIONS = np.array(
+    [[0.005, 0.1, 0, 0], [0.02, 0.05, 0.6, 0.4], [0.01, 0.02, 0.15, 0.6], [0.1, 0.9, 0, 0]]
+)
+_USUAL_WORDS = 1000
 
 
 def make_grammar(counts: Counts, new_roots: float, new_affixes: float = 0.0) -> Grammar:
@@ -34,12 +38,10 @@ def make_grammar(counts: Counts, new_roots: float, new_affixes: float = 0.0) -> 
     singles /= singles.sum()
     bigrams = _NEW_LETTER_BONUS * _normalized(counts.bigrams + _BIGRAM_SMOOTHING * singles)
 
-    transitions = counts.transitions.astype(np.float64) + 1
-    transitions[_IMPOSSIBLE] = 0
-    totals = transitions.sum(axis=0)
-    novelty = np.full(KINDS, _NEW_AFFIXES + new_affixes * totals[EDGE])
-    novelty[ROOT] = new_roots * totals[EDGE]
-    transitions = _normalized(transitions)
+    totals = counts.transitions.sum(axis=0, dtype=np.float64) + 1
+    novelty = np.full(KINDS, _NEW_AFFIXES + new_affixes * counts.word_count)
+    novelty[ROOT] = new_roots * counts.word_count
+    transitions = _normalized(counts.transitions + _USUAL_WORDS * USUAL_TRANSITIONS)
     transitions[SUFFIX, SUFFIX] *= _SUFFIX_CHAIN_BONUS
 
     by_length = _length_weights(-(singles * np.log2(singles)).sum()) / (totals[:KINDS] + novelty)
@@ -50,12 +52,12 @@ def make_grammar(counts: Counts, new_roots: float, new_affixes: float = 0.0) -> 
 
 def pruned(counts: Counts) -> Counts:
     """Without the morphs that are too rare to matter."""
-    kept = _discounted(counts).max(axis=1) > _RAREST_ROOT
+    kept = _discounted(counts).max(axis=1) > _RAREST * counts.word_count
     return replace(counts, keys=counts.keys[kept], morphs=counts.morphs[kept])
 
 
 def _discounted(counts: Counts) -> np.ndarray:
-    return np.maximum(counts.morphs - _DISCOUNTS, 0)
+    return np.maximum(counts.morphs - _DISCOUNTS * counts.word_count, 0)
 
 
 def _normalized(rows: np.ndarray) -> np.ndarray:

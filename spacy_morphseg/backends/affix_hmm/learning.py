@@ -23,12 +23,10 @@ from .chart import (
     sum_readings,
 )
 from .counts import Counts, common_letters, number_letters
-from .grammar import make_grammar, pruned
+from .grammar import USUAL_TRANSITIONS, make_grammar, pruned
 
 _NEW_ROOTS = 1.5
 _FIRST_AFFIXES = 2.0
-# For each word. The rows are from a prefix, a root, a suffix and the start, and the columns to them.
-_FIRST_TRANSITIONS = [[0, 0.1, 0, 0], [0.02, 0.05, 0.6, 0.4], [0.01, 0.02, 0.15, 0.6], [0.1, 0.9, 0, 0]]
 _LEAST_SHARE = 1e-4
 _WORDS_AT_ONCE = 1024
 
@@ -45,7 +43,7 @@ class Uses(NamedTuple):
 def learn(words: Words, gap_weights: np.ndarray, iterations: int) -> Counts:
     """At first each word is one root, and any string may be an affix."""
     uses, alphabet = _whole_words(words), common_letters(words.codes)
-    transitions = len(words) * np.array(_FIRST_TRANSITIONS)
+    transitions = len(words) * USUAL_TRANSITIONS
     letters = number_letters(words.codes, alphabet)
     counts = _counted(uses, transitions, alphabet, letters)
     for iteration in track(range(iterations), "Finding morphs"):
