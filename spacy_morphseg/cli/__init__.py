@@ -1,6 +1,5 @@
 """The morphseg command. Each subcommand imports what it needs when it runs, so that --help is quick."""
 
-import os
 import sys
 import warnings
 from collections.abc import Sequence
@@ -46,8 +45,7 @@ def _make_app() -> typer.Typer:
     )
     app.callback()(_morphseg)
     for name in COMMANDS:
-        if os.path.exists(os.path.join(os.path.dirname(__file__), name + ".py")):  # noqa
-            app.command()(getattr(import_module(f".{name}", __name__), name))
+        app.command()(getattr(import_module(f".{name}", __name__), name))
     return app
 
 
