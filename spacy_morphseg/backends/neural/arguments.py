@@ -13,8 +13,7 @@ from ...errors import MorphsegError, unknown_name
 from ..base import TrainingData
 from .options import NetworkOptions
 
-LEARNING_RATE = 1e-2
-FINE_TUNING_RATE = 2e-3
+FINE_TUNING_SHARE = 0.25  # of a new network's learning rate
 EVALUATIONS = 10
 
 
@@ -23,15 +22,21 @@ def default_steps(word_count: int) -> int:
     return round(30 * math.sqrt(word_count))
 
 
+def default_batch_size(word_count: int) -> int:
+    """The square root of the size too, to a power of two from 32 to 128."""
+    return 2 ** min(max(round(math.log2(word_count) / 2), 5), 7)
+
+
 def training_arguments(data: TrainingData, options: NetworkOptions, scratch: str) -> TrainingArguments:
     """Checkpoints go to `scratch`, unless the user has named a folder for them."""
     chosen = _chosen(options.training_args)
     recipe = {
         "output_dir": scratch,
         "seed": data.seed,
-        "per_device_train_batch_size": options.batch_size,
+        "per_device_train_batch_size": options.batch_size or default_batch_size(len(data.lexicon.words)),
         "per_device_eval_batch_size": 256,
-        "learning_rate": options.learning_rate or (FINE_TUNING_RATE if data.base else LEARNING_RATE),
+        "learning_rate": options.learning_rate
+        or options.default_rate * (FINE_TUNING_SHARE if data.base else 1),
         "weight_decay": options.weight_decay,
         "adam_beta2": 0.99,
         "warmup_steps": 0.1,
@@ -57,6 +62,8 @@ def _devices(chosen: dict[str, Any]) -> dict[str, Any]:
     backend = "gloo" if int(os.environ.get("WORLD_SIZE", 1)) > 1 else None
     return {
         "use_cpu": True,
+        # Twice as fast where the processor has instructions for it, and many times slower elsewhere.
+        "bf16": bool(torch.cpu.get_capabilities().get("avx512_bf16")) and not chosen.get("fp16"),
         "ddp_backend": backend,
         "ddp_find_unused_parameters": False,
         "dataloader_pin_memory": False,

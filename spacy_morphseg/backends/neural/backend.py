@@ -1,6 +1,8 @@
 """The networks as backends."""
 
+import multiprocessing
 import os
+import sys
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -11,16 +13,22 @@ from ...arrays import require
 from ...errors import MorphsegError
 from ...text.batch import Words, decode
 from ..base import GapBackend, TrainingData
-from .configuration import REGULARIZATION, SHAPE, MorphsegConfig
+from .configuration import SHAPE, MorphsegConfig
 from .folder import load_network, save_network
 from .modeling import MorphsegForTokenClassification
 from .options import NetworkOptions, OneWayOptions
-from .tokenization import Alphabet
+from .tokenization import Vocabulary
 
 # torch picks its arithmetic by the shape of a batch. With one shape for each word length, a word's
 # probabilities are the same to the last bit in any company.
 BATCH_ROWS = 32
-_FIRST_PROCESS = os.getpid()
+
+# torch's thread pool does not survive a fork: a child that uses it waits for ever. This module may be
+# imported before the fork, or only in the child.
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+if multiprocessing.parent_process() and multiprocessing.get_start_method(allow_none=True) == "fork":
+    torch.set_num_threads(1)
 
 
 class Network(GapBackend):
@@ -28,41 +36,43 @@ class Network(GapBackend):
     accepts = frozenset({"dev", "base"})
     network: ClassVar[str]
 
-    def __init__(self, model: MorphsegForTokenClassification, alphabet: Alphabet) -> None:
+    def __init__(self, model: MorphsegForTokenClassification, vocabulary: Vocabulary) -> None:
         self.model = model.eval()
-        self.alphabet = alphabet
+        self.vocabulary = vocabulary
 
     @classmethod
     def fit(cls, data: TrainingData, options: NetworkOptions) -> Self:
         from .trainer import train_network
 
-        _avoid_fork_hang()
         base = data.base if isinstance(data.base, Network) else None
-        alphabet = (base.alphabet if base else Alphabet()).extended(decode(data.lexicon.words.codes))
-        settings = {name: value for name, value in vars(options).items() if name in SHAPE + REGULARIZATION}
-        config = MorphsegConfig(
-            network=cls.network, language=data.language, vocab_size=len(alphabet), **settings
+        vocabulary = (base.vocabulary if base else Vocabulary()).extended(decode(data.lexicon.words.codes))
+        config = MorphsegConfig.of(
+            {
+                "network": cls.network,
+                "language": data.language,
+                "vocab_size": len(vocabulary),
+                **vars(options),
+            }
         )
         torch.manual_seed(data.seed)
         model = MorphsegForTokenClassification(config)
         if base:
             base._copy_into(model)
-        train_network(model, alphabet, data, options)
+        train_network(model, vocabulary, data, options)
         # A model on a GPU could not be used in a forked worker, and would answer a little differently.
-        return cls(model.cpu(), alphabet)
+        return cls(model.cpu(), vocabulary)
 
     def _copy_into(self, model: MorphsegForTokenClassification) -> None:
         """Give `model` these weights. The embeddings of letters that only it has stay as they are."""
         for name in SHAPE:
             if (size := getattr(self.model.config, name)) != getattr(model.config, name):
                 raise MorphsegError(f"Fine-tuning cannot change a network's shape. Pass {name}={size}.")
-        known = len(self.alphabet)
+        known = len(self.vocabulary)
         embeddings = [self.model.embeddings.weight[:known].cpu(), model.embeddings.weight[known:]]
         model.load_state_dict(self.model.state_dict() | {"embeddings.weight": torch.cat(embeddings)})
 
     def boundary_probabilities(self, words: Words) -> np.ndarray:
-        _avoid_fork_hang()
-        ids = self.alphabet.encode(words)
+        ids = self.vocabulary.encode(words)
         probabilities = np.empty(len(ids), np.float32)
         for length in np.unique(words.lengths):
             starts = words.starts[:-1][words.lengths == length]
@@ -76,13 +86,13 @@ class Network(GapBackend):
         return probabilities
 
     def save(self, folder: Path) -> None:
-        save_network(self.model, self.alphabet, folder)
+        save_network(self.model, self.vocabulary, folder)
 
     @classmethod
     def load(cls, folder: Path, options: NetworkOptions) -> Self:
-        model, alphabet = load_network(folder)
+        model, vocabulary = load_network(folder)
         require(model.config.network == cls.network, f"its config.json is not that of a {cls.network}")
-        return cls(model, alphabet)
+        return cls(model, vocabulary)
 
 
 class BiLstm(Network):
@@ -104,9 +114,3 @@ class Gru(Lstm):
 
 class Seq2Seq(Network):
     network = "seq2seq"
-
-
-def _avoid_fork_hang() -> None:
-    """torch's thread pool does not survive a fork: a child that uses it waits for ever."""
-    if os.getpid() != _FIRST_PROCESS:
-        torch.set_num_threads(1)

@@ -11,29 +11,29 @@ from safetensors.torch import load, save
 
 from ...arrays import require
 from ...errors import MorphsegError
-from .configuration import REGULARIZATION, SHAPE, MorphsegConfig
+from .configuration import MorphsegConfig
 from .modeling import MorphsegForTokenClassification
-from .tokenization import SPECIAL_TOKENS, Alphabet
+from .tokenization import Vocabulary
 
 CONFIG, WEIGHTS, TOKENIZER = "config.json", "model.safetensors", "tokenizer.json"
 
 
-def save_network(model: MorphsegForTokenClassification, alphabet: Alphabet, folder: Path) -> None:
+def save_network(model: MorphsegForTokenClassification, vocabulary: Vocabulary, folder: Path) -> None:
     model.config.save_pretrained(folder)
     (folder / WEIGHTS).write_bytes(save(model.state_dict(), metadata={"format": "pt"}))
-    alphabet.tokenizer(model.config.language).save_pretrained(folder)
+    vocabulary.tokenizer(model.config.language).save_pretrained(folder)
 
 
-def load_network(folder: Path) -> tuple[MorphsegForTokenClassification, Alphabet]:
-    model = checked_outline(folder)
+def load_network(folder: Path) -> tuple[MorphsegForTokenClassification, Vocabulary]:
+    model = _checked_outline(folder)
     with _reading(folder / WEIGHTS) as path:
         weights = {name: tensor.float() for name, tensor in load(path.read_bytes()).items()}
-    require(all(tensor.isfinite().all() for tensor in weights.values()), "its weights are not finite")
     model.load_state_dict(weights, assign=True)
-    return model, _read_alphabet(folder, model.config.vocab_size)
+    require(model.has_sane_weights(), "its weights are huge or not finite")
+    return model, _read_vocabulary(folder, model.config.vocab_size)
 
 
-def checked_outline(folder: Path) -> MorphsegForTokenClassification:
+def _checked_outline(folder: Path) -> MorphsegForTokenClassification:
     """The model that config.json describes, with no memory behind it, if the stored weights fit it."""
     with torch.device("meta"):
         model = MorphsegForTokenClassification(_read_config(folder))
@@ -55,20 +55,17 @@ def _read_config(folder: Path) -> MorphsegConfig:
         if stored.keys() & {"auto_map", "custom_pipelines"}:
             raise MorphsegError(f"{path} names code to run (auto_map or custom_pipelines), so it is refused.")
         require(isinstance(stored["language"], str | None), "its language is not a name")
-        # Only these are taken: other keys can make transformers read other files, or allocate.
-        names = ("network", "language", "vocab_size", *SHAPE, *REGULARIZATION)
-        return MorphsegConfig(**{name: stored[name] for name in names})
+        return MorphsegConfig.of(stored)
 
 
-def _read_alphabet(folder: Path, size: int) -> Alphabet:
+def _read_vocabulary(folder: Path, size: int) -> Vocabulary:
     with _reading(folder / TOKENIZER) as path:
         stored = json.loads(path.read_bytes())
         vocab = stored["model"]["vocab"] | {token["content"]: token["id"] for token in stored["added_tokens"]}
-        fits = len(vocab) <= size and sorted(vocab.values()) == list(range(len(vocab)))
-        require(fits, f"{TOKENIZER} does not fit the weights")
-        alphabet = Alphabet.from_vocab(vocab)
-        require(alphabet.tokens[:2] == SPECIAL_TOKENS, f"{TOKENIZER} is another kind of model's")
-        return alphabet
+        require(sorted(vocab.values()) == list(range(len(vocab))), f"{TOKENIZER} skips or repeats an id")
+        vocabulary = Vocabulary.from_vocab(vocab)
+        require(vocabulary.fits(size), f"{TOKENIZER} does not fit the weights")
+        return vocabulary
 
 
 @contextmanager

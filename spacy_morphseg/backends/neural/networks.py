@@ -1,64 +1,23 @@
-"""The five networks. Each maps embedded letters to two logits per letter, for L and B.
-
-Tensors are (word, letter, feature), padded on the right. `mask` marks the letters, and padding is zero.
-"""
+"""The five networks. Each maps embedded letters to two logits per letter, for L and B."""
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
+from .layers import AttentionLstm, Dropout, Encoder, LstmState
+
 if TYPE_CHECKING:
     from .configuration import MorphsegConfig
 
-LstmState = tuple[Tensor, Tensor]
 
-
-class Encoder(nn.Module):
-    """A Bi-LSTM. Its backward half reads each word mirrored, so padding comes last and needs no packing."""
-
-    def __init__(self, config: "MorphsegConfig") -> None:
-        super().__init__()
-        self.width = 2 * config.hidden_size
-        inputs = [config.embedding_size] + [self.width] * (config.num_hidden_layers - 1)
-        self.forwards = nn.ModuleList(nn.LSTM(size, config.hidden_size, batch_first=True) for size in inputs)
-        self.backwards = nn.ModuleList(nn.LSTM(size, config.hidden_size, batch_first=True) for size in inputs)
-        self.dropout = nn.Dropout(config.dropout)
-
-    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        places = torch.arange(mask.numel(), device=mask.device).view(mask.shape)
-        first, last = places[:, :1], places[:, :1] + mask.sum(1, keepdim=True) - 1
-        opposite = torch.where(mask, first + last - places, places).flatten()
-
-        def mirrored(tensor: Tensor) -> Tensor:
-            return tensor.flatten(0, 1).index_select(0, opposite).view(tensor.shape)
-
-        for forwards, backwards in zip(self.forwards, self.backwards, strict=True):
-            halves = forwards(states)[0], mirrored(backwards(mirrored(states))[0])
-            states = self.dropout(torch.cat(halves, -1))
-        return states
-
-
-class AttentionLstm(nn.Module):
-    """An LSTM that, at each step, attends to the encoder's states for the whole word."""
-
-    def __init__(self, input_size: int, config: "MorphsegConfig") -> None:
-        super().__init__()
-        size = config.hidden_size
-        self.lstm = nn.LSTM(input_size, size, batch_first=True)
-        self.query = nn.Linear(size, 2 * size, bias=False)
-        self.output = nn.Linear(3 * size, 2 * size)
-        self.dropout = nn.Dropout(config.dropout)
-
-    def forward(
-        self, inputs: Tensor, encoded: Tensor, mask: Tensor, state: LstmState | None = None
-    ) -> tuple[Tensor, LstmState]:
-        steps, state = self.lstm(inputs, state)
-        scores = self.query(steps) @ encoded.mT / encoded.shape[-1] ** 0.5
-        weights = scores.masked_fill(~mask[:, None], torch.finfo(scores.dtype).min).softmax(-1)
-        return self.dropout(self.output(torch.cat([steps, weights @ encoded], -1)).tanh()), state
+class Outputs(NamedTuple):
+    logits: Tensor
+    # The first layer's states, which have read the word only up to each letter, or back to it.
+    forwards: Tensor
+    backwards: Tensor | None = None
 
 
 class OneWayTagger(nn.Module):
@@ -69,14 +28,14 @@ class OneWayTagger(nn.Module):
         inputs = [config.embedding_size] + [config.hidden_size] * (config.num_hidden_layers - 1)
         self.lookahead = config.lookahead
         self.layers = nn.ModuleList(layer(size, config.hidden_size, batch_first=True) for size in inputs)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
         self.classifier = nn.Linear(config.hidden_size, 2)
 
-    def forward(self, letters: Tensor, mask: Tensor, labels: Tensor | None) -> Tensor:
-        states = nn.functional.pad(letters, (0, 0, 0, self.lookahead))
-        for layer in self.layers:
-            states = self.dropout(layer(states)[0])
-        return self.classifier(states[:, self.lookahead :])
+    def forward(self, letters: Tensor, mask: Tensor, labels: Tensor | None) -> Outputs:
+        first = states = self.layers[0](nn.functional.pad(letters, (0, 0, 0, self.lookahead)))[0]
+        for layer in self.layers[1:]:
+            states = layer(self.dropout(states))[0]
+        return Outputs(self.classifier(self.dropout(states[:, self.lookahead :])), first[:, : mask.shape[1]])
 
 
 class BiLstmTagger(nn.Module):
@@ -85,8 +44,12 @@ class BiLstmTagger(nn.Module):
         self.encoder = Encoder(config)
         self.classifier = nn.Linear(self.encoder.width, 2)
 
-    def forward(self, letters: Tensor, mask: Tensor, labels: Tensor | None) -> Tensor:
-        return self.classifier(self.encoder(letters, mask))
+    def forward(self, letters: Tensor, mask: Tensor, labels: Tensor | None) -> Outputs:
+        encoded, first_layer = self.encoder(letters, mask)
+        return Outputs(self.label(encoded, letters, mask, labels), *first_layer)
+
+    def label(self, encoded: Tensor, letters: Tensor, mask: Tensor, labels: Tensor | None) -> Tensor:
+        return self.classifier(encoded)
 
 
 class AttentionTagger(BiLstmTagger):
@@ -96,8 +59,7 @@ class AttentionTagger(BiLstmTagger):
         super().__init__(config)
         self.attention = AttentionLstm(self.encoder.width, config)
 
-    def forward(self, letters: Tensor, mask: Tensor, labels: Tensor | None) -> Tensor:
-        encoded = self.encoder(letters, mask)
+    def label(self, encoded: Tensor, letters: Tensor, mask: Tensor, labels: Tensor | None) -> Tensor:
         return self.classifier(encoded + self.attention(encoded, encoded, mask)[0])
 
 
@@ -113,9 +75,8 @@ class EncoderDecoder(BiLstmTagger):
         self.marks = nn.Embedding(2, config.embedding_size)
         self.decoder = AttentionLstm(config.embedding_size + self.encoder.width, config)
 
-    def forward(self, letters: Tensor, mask: Tensor, labels: Tensor | None) -> Tensor:
+    def label(self, encoded: Tensor, letters: Tensor, mask: Tensor, labels: Tensor | None) -> Tensor:
         """With `labels`, the decoder is fed the right marks. Without, it is fed its own best ones."""
-        encoded = self.encoder(letters, mask)
         last_letters = nn.functional.pad(letters, (0, 0, 1, -1))
 
         def decode(steps: slice, last_marks: Tensor, state: LstmState | None) -> tuple[Tensor, LstmState]:

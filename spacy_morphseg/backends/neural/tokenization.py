@@ -17,7 +17,7 @@ SPECIAL_TOKENS = ("[PAD]", "[UNK]")
 _LAST_CASED_LETTER = 0x1E943
 
 
-class Alphabet:
+class Vocabulary:
     """The tokens of a network, in the order of their ids."""
 
     def __init__(self, tokens: Sequence[str] = SPECIAL_TOKENS) -> None:
@@ -34,11 +34,14 @@ class Alphabet:
     def __len__(self) -> int:
         return len(self.tokens)
 
-    def extended(self, letters: Iterable[str]) -> "Alphabet":
-        """This alphabet with any new letters at its end, so that the old ones keep their ids."""
+    def fits(self, vocab_size: int) -> bool:
+        return self.tokens[: len(SPECIAL_TOKENS)] == SPECIAL_TOKENS and len(self) <= vocab_size
+
+    def extended(self, letters: Iterable[str]) -> "Vocabulary":
+        """This vocabulary with any new letters at its end, so that the old ones keep their ids."""
         new = set(letters).difference(self.tokens)
         # A lone surrogate cannot be written to tokenizer.json, so it stays unknown.
-        return Alphabet(
+        return Vocabulary(
             [*self.tokens, *sorted(letter for letter in new if not "\ud800" <= letter <= "\udfff")]
         )
 
@@ -68,7 +71,7 @@ class Alphabet:
 
 def make_tokenizer(words: Iterable[str], language: str | None = None) -> TokenizersBackend:
     """A character tokenizer for a new network, which knows the letters of `words`."""
-    return Alphabet().extended(fold_case("".join(words), language)).tokenizer(language)
+    return Vocabulary().extended(fold_case("".join(words), language)).tokenizer(language)
 
 
 @cache

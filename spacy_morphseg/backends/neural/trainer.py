@@ -15,16 +15,18 @@ from ...errors import MorphsegError, warn
 from ...progress import track
 from ..base import TrainingData
 from .arguments import training_arguments
-from .batches import IGNORED, LabelledWords, SimilarLengths, collate
-from .modeling import MorphsegForTokenClassification
+from .batches import LabelledWords, SimilarLengths
+from .configuration import SHAPE
+from .folder import load_network
+from .modeling import IGNORED, MorphsegForTokenClassification
 from .options import NetworkOptions
-from .tokenization import Alphabet
+from .tokenization import Vocabulary
 
 
 class MorphsegTrainer(Trainer):
     def _get_train_sampler(self, train_dataset: LabelledWords) -> SimilarLengths:
         seed = self.args.seed if self.args.data_seed is None else self.args.data_seed
-        return SimilarLengths(train_dataset.lengths, self.args.train_batch_size, seed)
+        return SimilarLengths(train_dataset, self.args.train_batch_size, seed)
 
     def floating_point_ops(self, inputs: dict[str, Any]) -> int:
         return 0  # the stock estimate is for transformers, and walks over the whole model at every step
@@ -56,34 +58,40 @@ def compute_metrics(prediction: EvalPrediction) -> dict[str, float]:
 
 
 def train_network(
-    model: MorphsegForTokenClassification, alphabet: Alphabet, data: TrainingData, options: NetworkOptions
+    model: MorphsegForTokenClassification, vocabulary: Vocabulary, data: TrainingData, options: NetworkOptions
 ) -> None:
     with TemporaryDirectory(prefix="morphseg-") as scratch, _without_stock_bars():
         args = training_arguments(data, options, scratch)
         # Every process must look for the best checkpoint where the first one writes it.
         [args.output_dir] = broadcast_object_list([args.output_dir])
         bar = ProgressBar()
-        stopping = [EarlyStoppingCallback(options.patience)] if args.load_best_model_at_end else []
+        callbacks = [bar, *options.callbacks]
+        if args.load_best_model_at_end and not any(
+            isinstance(one, EarlyStoppingCallback) for one in callbacks
+        ):
+            callbacks.append(EarlyStoppingCallback(options.patience))
         trainer = MorphsegTrainer(
             model,
             args,
-            data_collator=collate,
-            train_dataset=LabelledWords(data.lexicon, alphabet),
-            eval_dataset=LabelledWords(data.dev, alphabet) if len(data.dev.words) else None,
-            processing_class=alphabet.tokenizer(model.config.language),
+            data_collator=dict,
+            train_dataset=LabelledWords(data.lexicon, vocabulary, options.splicing, args.seed),
+            eval_dataset=LabelledWords(data.dev, vocabulary) if len(data.dev.words) else None,
+            processing_class=vocabulary.tokenizer(model.config.language),
             compute_metrics=compute_metrics,
-            callbacks=[bar, *stopping, *options.callbacks],
+            callbacks=callbacks,
         )
         trainer.remove_callback(PrinterCallback)
+        if checkpoint := _checkpoint(options.resume_from_checkpoint, args.output_dir, scratch):
+            _check_same_network(checkpoint, model, vocabulary)
         try:
-            trainer.train(_checkpoint(options.resume_from_checkpoint, args.output_dir, scratch))
+            trainer.train(checkpoint)
         finally:
             bar.close()
         trainer.accelerator.wait_for_everyone()
         # Mixed precision wraps `forward`, and the wrapper would round the answers and not pickle.
         trainer.accelerator.unwrap_model(model, keep_fp32_wrapper=False)
-    if not all(weights.isfinite().all() for weights in model.parameters()):
-        raise MorphsegError("Training diverged: the weights are not finite. Use a lower learning_rate.")
+    if not model.has_sane_weights():
+        raise MorphsegError("Training diverged. Use a lower learning_rate.")
 
 
 def _checkpoint(resume: bool | str | Path, output_dir: str, scratch: str) -> str | None:
@@ -97,6 +105,20 @@ def _checkpoint(resume: bool | str | Path, output_dir: str, scratch: str) -> str
     if resume and not Path(resume, "trainer_state.json").is_file():
         raise MorphsegError(f"{resume} is not a checkpoint. Name a checkpoint-N folder, or pass True.")
     return str(resume) if resume else None
+
+
+def _check_same_network(
+    checkpoint: str, model: MorphsegForTokenClassification, vocabulary: Vocabulary
+) -> None:
+    """The Trainer would load another run's weights under this run's letters, without a word."""
+    saved, saved_vocabulary = load_network(Path(checkpoint))
+    same_shape = all(
+        getattr(saved.config, name) == getattr(model.config, name) for name in ("network", *SHAPE)
+    )
+    if not same_shape or saved_vocabulary.tokens != vocabulary.tokens:
+        raise MorphsegError(
+            f"{checkpoint} is from another lexicon or network. Resume with the interrupted run's arguments."
+        )
 
 
 @contextmanager
