@@ -11,7 +11,7 @@ from pathlib import Path
 from tokenizers import Tokenizer, models, pre_tokenizers, trainers
 
 from benchmarks.common import DATA, table, timed
-from spacy_morphseg import Segmenter, export_tokenizer
+from spacy_morphseg import Segmenter, export_tokenizer, train
 from spacy_morphseg.data.lexicon import read_entries
 from spacy_morphseg.metrics import score
 from spacy_morphseg.workflows.exporting import token_morphs
@@ -41,7 +41,7 @@ def train_peer(model, trainer, text, size):
 
 def train_ours(segmenter, text, size):
     with tempfile.TemporaryDirectory() as folder:
-        print(export_tokenizer(segmenter, text, folder, vocab_size=size))
+        export_tokenizer(segmenter, text, folder, vocab_size=size)
         return Tokenizer.from_file(str(Path(folder, "tokenizer.json")))
 
 
@@ -54,30 +54,30 @@ def boundary_f(tokenizer, gold, spell):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--split", default="test", choices=["dev", "test"])
-    parser.add_argument("--model", default="cs", help="It must not have been trained on the split.")
+    parser.add_argument("--model", help="By default, the lattice is trained on train.tsv.")
     parser.add_argument("--size", type=int, default=10_000)
-    parser.add_argument("--no-peers", action="store_true")
     arguments = parser.parse_args()
 
-    segmenter = Segmenter.from_pretrained(arguments.model)
+    segmenter = (
+        Segmenter.from_pretrained(arguments.model) if arguments.model else train(LEXICON / "train.tsv")
+    )
     text = [*sentences("train"), " ".join(entry.word for entry in read_entries(LEXICON / "train.tsv"))]
     seen = set(" ".join(text).lower().split())
-    if arguments.split == "test":
-        seen |= set(" ".join(sentences("dev")).lower().split())
-        seen |= {entry.word for entry in read_entries(LEXICON / "dev.tsv")}
     entries = read_entries(LEXICON / f"{arguments.split}.tsv")
     gold = {e.word: [p.morphs for p in e.parses] for e in entries if e.word.islower() and e.word not in seen}
     own = dict(zip(gold, segmenter.segment(gold), strict=True))
     print(f"{len(gold):,} unseen words. The segmenter's boundary F: {score(gold, own)['boundary_f']}")
 
     running = " ".join(token for line in sentences("dev") for token in line.split() if token.isalpha())
-    systems = {"exported": (train_ours, segmenter)}
-    if not arguments.no_peers:
-        systems["BPE"] = (train_peer, models.BPE(), trainers.BpeTrainer)
-        systems["Unigram"] = (train_peer, models.Unigram(), trainers.UnigramTrainer)
+    systems = {
+        "exported": (train_ours, segmenter, text),
+        "exported, from the sentences alone": (train_ours, segmenter, sentences("train")),
+        "BPE": (train_peer, models.BPE(), trainers.BpeTrainer, text),
+        "Unigram": (train_peer, models.Unigram(), trainers.UnigramTrainer, text),
+    }
     rows = []
     for name, call in systems.items():
-        tokenizer, seconds = timed(*call, text, arguments.size, clock=time.process_time)
+        tokenizer, seconds = timed(*call, arguments.size, clock=time.process_time)
         scores = [boundary_f(tokenizer, gold, spell) for spell in SPELLINGS.values()]
         agreement = boundary_f(tokenizer, {word: [own[word]] for word in own}, SPELLINGS["after a space"])
         fertility = len(tokenizer.encode(running)) / len(running.split())

@@ -20,9 +20,6 @@ from ..segmenter import Segmenter
 from .loading import as_segmenter
 from .unigram import Examples, choose_pieces, fit_scores
 
-with needs_extra("tokenizer"):
-    from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
-
 END, PAD = "<|endoftext|>", "<|pad|>"
 MIN_VOCAB_SIZE = 256 + 2
 
@@ -36,7 +33,6 @@ _OTHER_SPELLINGS = ((" ", False, 0.3), ("", False, 0.15), (" ", True, 0.1), ("",
 
 _MEASURES = ("boundary_precision", "boundary_recall", "boundary_f", "word_accuracy")
 
-_BYTES = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
 _CONFIG = {
     "tokenizer_class": "PreTrainedTokenizerFast",
     "bos_token": END,
@@ -64,6 +60,8 @@ def export_tokenizer(
             f"The vocabulary size must be {MIN_VOCAB_SIZE} or more, for 256 bytes and two special tokens, "
             f"not {vocab_size!r}."
         )
+    with needs_extra("tokenizer"):
+        import tokenizers  # noqa: F401
     _check_folder(output, text)
     segmenter = as_segmenter(model)
     chunks = _count_chunks(text, encoding)
@@ -148,19 +146,22 @@ def _examples(counts: Mapping[tuple[str, ...], int]) -> Examples:
 
 
 def _fit(counts: Mapping[tuple[str, ...], int], vocab_size: int) -> Any:
+    from tokenizers import Regex, Tokenizer, decoders, models, pre_tokenizers
+
     examples = _examples(counts)
     pieces = [
         piece for piece in choose_pieces(examples, vocab_size - MIN_VOCAB_SIZE) if piece not in (END, PAD)
     ]
     scores = fit_scores(examples, pieces).round(4).tolist()
+    to_bytes = pre_tokenizers.ByteLevel(add_prefix_space=False, use_regex=False)
     # A stray byte scores worse than any piece, so a character that has a piece never falls apart.
-    vocabulary = dict.fromkeys(sorted(_BYTES.alphabet()), min(*scores, -1.0))
+    vocabulary = dict.fromkeys(sorted(to_bytes.alphabet()), min(*scores, -1.0))
     vocabulary |= {
-        _BYTES.pre_tokenize_str(piece)[0][0]: value for piece, value in zip(pieces, scores, strict=True)
+        to_bytes.pre_tokenize_str(piece)[0][0]: value for piece, value in zip(pieces, scores, strict=True)
     }
     tokenizer = Tokenizer(models.Unigram(list(vocabulary.items()), None, False))
     tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
-        [pre_tokenizers.Split(Regex(_CHUNK), "isolated"), _BYTES]
+        [pre_tokenizers.Split(Regex(_CHUNK), "isolated"), to_bytes]
     )
     tokenizer.decoder = decoders.ByteLevel()
     tokenizer.add_special_tokens([END, PAD])

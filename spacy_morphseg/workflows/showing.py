@@ -15,7 +15,7 @@ from ..segmenter import Segmenter
 from ..text.folding import fold, is_separator
 from .loading import as_segmenter
 from .marks import Piece, doubts, pieces_of
-from .pages import Page, Table, Word
+from .pages import Line, Page, Table, Word
 
 _COMMONEST_CUTS = 15
 _EXAMPLES_PER_CUT = 3
@@ -124,7 +124,7 @@ def _name_of_cut(before: str, after: str) -> tuple[str, str]:
 def _word_table(title: str, verdicts: Sequence[_Verdict]) -> Table:
     """Where the gold is canonical, a word can be cut rightly and still be wrong, so the forms are shown."""
     with_forms = any(verdict.gold.forms for verdict in verdicts)
-    rows = [
+    rows: list[tuple[Line | str, ...]] = [
         (
             [verdict.word],
             *[" + ".join(morphemes_of(verdict.analysis))] * with_forms,

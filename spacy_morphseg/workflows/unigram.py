@@ -22,9 +22,9 @@ MAX_PIECE_LENGTH = 24
 
 # What a piece is worth, beside a use as a morph. A space can stand alone, at the cost of a token but of no
 # wrong cut. A fragment lets an unknown root fall into two pieces rather than four.
-_SPACED_WORTH = 0.3
-_FRAGMENT_WORTH = 0.1
-_MAX_FRAGMENT_LENGTH = 5
+_SPACED_WORTH = 0.25
+_FRAGMENT_WORTH = 0.2
+_MAX_FRAGMENT_LENGTH = 4
 
 _EPOCHS = 4
 _LONE_SPACE_COST = 0.2  # beside that of a wrong cut
@@ -94,8 +94,7 @@ def _find_edges(
 ) -> tuple[np.ndarray, np.ndarray]:
     """A row (start, end, piece) for each piece in each word, by start, and the first row of each word."""
     first_edges = np.zeros(len(starts), np.int64)
-    edges = np.empty((MAX_PIECE_LENGTH * len(codes), 3), np.int32)  # only the rows written take up memory
-    count = 0
+    edges = []
     for word in range(len(starts) - 1):
         letters = codes[starts[word] : starts[word + 1]]
         for start in range(len(letters)):
@@ -104,10 +103,9 @@ def _find_edges(
                 hashed = extend_hash(hashed, letters[end - 1])
                 row = np.searchsorted(hashes, hashed)
                 if row < len(hashes) and hashes[row] == hashed:
-                    edges[count, 0], edges[count, 1], edges[count, 2] = start, end, pieces[row]
-                    count += 1
-        first_edges[word + 1] = count
-    return edges[:count], first_edges
+                    edges.append((np.int32(start), np.int32(end), np.int32(pieces[row])))
+        first_edges[word + 1] = len(edges)
+    return np.array(edges), first_edges
 
 
 @kernel
