@@ -59,7 +59,7 @@ def _plain_rows(columns: Columns) -> tuple[pa.Table, np.ndarray]:
 
     numbers, lengths = np.arange(1, len(lines) + 1), _numpy(pc.utf8_length(words))
     plain = _numpy(pc.equal(pc.binary_join(morphs, ""), words)) & (lengths > 0) & (lengths <= MAX_WORD_LENGTH)
-    plain &= (numbers > columns.headed.last_line) & ~_numpy(pc.starts_with(lines, "#"))
+    plain &= (numbers > columns.headed.last_line) & ~_numpy(pc.match_substring_regex(lines, "^[#|]"))
     plain &= is_whole & (_numpy(pc.binary_length(texts)) <= MAX_ANALYSIS_LENGTH)
 
     fields = {"word": words, "morphs": morphs, "alternatives": _empty_lists(len(lines))}

@@ -66,6 +66,12 @@ class Headed:
         return next(iter(self.columns(role)), None)
 
     @cached_property
+    def word_columns(self) -> list[int]:
+        """Where the word may be: in the columns named so, or else in any that is no gloss."""
+        width = max(map(len, self.sample), default=0)
+        return self.columns("word") or [at for at in range(width) if at not in self.columns("gloss")]
+
+    @cached_property
     def analysis_columns(self) -> list[int]:
         """The columns that the header names as the analysis. Our own name comes before its synonyms."""
         own = [column for column, name in enumerate(self.header) if name.lower() == "morphs"]
@@ -86,7 +92,7 @@ class Headed:
 def split_header(table: Table) -> Headed:
     best, best_roles = Headed(table, []), 0
     for at, cells in enumerate(table.sample[:_MAX_TITLE_ROWS]):
-        if any(not cells[reading.word].isdecimal() for reading in spelling_readings([cells])):
+        if any(any(map(str.isalpha, cells[reading.word])) for reading in spelling_readings([cells])):
             break
         roles = set(map(_role, cells)) - {""}
         if len(roles) > best_roles and _is_header(cells, roles, table.sample[:at], table.sample[at + 1 :]):

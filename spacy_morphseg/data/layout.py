@@ -20,6 +20,7 @@ from .tables import Table, filled_columns, main_table, most
 
 # A sample may be unlucky, so it is held to less than the whole file will be.
 _SAMPLED_SHARE = 0.8
+_SIZEABLE = 10
 
 
 def read_table(tables: Sequence[Table], format: str | None = None, need_cuts: bool = True) -> Source:
@@ -43,7 +44,7 @@ def read_table(tables: Sequence[Table], format: str | None = None, need_cuts: bo
 
     if is_canonical or isinstance(columns.reading.notation, Sigmorphon):
         kind = Kind.CANONICAL
-    elif columns.headed.analysis_columns and not isinstance(columns.reading.notation, Labels):
+    elif named and main.columns("word") and not isinstance(columns.reading.notation, Labels):
         kind = Kind.NAMED
     else:
         kind = Kind.GUESSED
@@ -97,9 +98,15 @@ def _fits(headed: Headed, need_cuts: bool) -> list[Reading]:
         for reading in spelling_readings(headed.sample, words, starts, spaced=headed.table.delimiter == " ")
         if reading.share >= _SAMPLED_SHARE
         and (reading.cuts_something or not need_cuts)
-        and (headed.header or 2 * len(reading.pairs) >= len(headed.sample))
+        and (headed.header or _covers_most_rows(reading))
     ]
     return sorted(fits, key=lambda reading: (-len(reading.spelt), not reading.cuts_something))
+
+
+def _covers_most_rows(reading: Reading) -> bool:
+    """In a lexicon of some size, the words that still wait for an analysis do not count."""
+    is_sizeable = len(reading.pairs) >= _SIZEABLE
+    return 2 * len(reading.pairs) >= sum(len(cells) > 1 or not is_sizeable for cells in reading.sample)
 
 
 def _loose_columns(headed: Headed, is_told: bool) -> Columns | None:
@@ -108,7 +115,7 @@ def _loose_columns(headed: Headed, is_told: bool) -> Columns | None:
     filled = filled_columns(sample)
     texts = [at for at, column in enumerate(filled) if most(not is_number(text) for text in column)]
     marked = [at for at in texts if any(" @@" in text for text in filled[at])]
-    pairs = [pair for pair in alike_columns(sample, words, starts) if set(pair) <= set(texts)]
+    pairs = [pair for pair in alike_columns(sample, headed.word_columns, starts) if set(pair) <= set(texts)]
     if not pairs and (words or not starts) and (is_told or marked):
         word = (words or texts or [0])[0]
         pairs = [(word, at) for at in starts or marked or texts if at != word][:1]

@@ -1,6 +1,5 @@
 """The one reader of lexicons, gold files and overrides."""
 
-import gc
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -8,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..errors import MorphsegError, unknown_name, warn
+from ..garbage import collection_paused
 from .files import PathLike, read_lines
 from .layout import read_table
 from .published import PUBLISHED, read_published
@@ -78,9 +78,8 @@ def _open(source: Any, format: str | None, encoding: str, need_cuts: bool) -> So
         files = (read_entries(path, format=format, encoding=encoding, need_cuts=need_cuts) for path in source)
         source = list({entry.word: entry for entries in files for entry in entries}.values())
     if _are_entries(source):
-        return Source(
-            "The lexicon", [(n, *entry) for n, entry in enumerate(source, 1)], Kind.TRUSTED, "entry"
-        )
+        rows = [(number, e.word, e.parses, e.frequency) for number, e in enumerate(source, 1)]
+        return Source("The lexicon", rows, Kind.TRUSTED, "entry")
     return _read_object("The lexicon", source, format)
 
 
@@ -143,13 +142,8 @@ def _read_object(name: str, source: Any, format: str | None) -> Source:
 
 @contextmanager
 def _reading() -> Iterator[None]:
-    # The collector would scan the growing rows again and again, which doubles the time for a large file.
-    was_enabled = gc.isenabled()
-    gc.disable()
     try:
-        yield
+        with collection_paused():
+            yield
     except MemoryError as error:
         raise MorphsegError("The lexicon does not fit in memory. Use a part of it.") from error
-    finally:
-        if was_enabled:
-            gc.enable()

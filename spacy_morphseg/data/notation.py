@@ -13,9 +13,11 @@ from .tags import challenge_parse, named_type, typed_parse
 # What may stand between morphs, besides white space, which always does. A zero morph counts as a mark.
 MARKS = ("@@", *"-+/|·=‧•⋅–—_.~#<>[]∅Ø")
 CLITIC_MARK = "="
+_R_PADDING = "NA"  # fills the columns after a word's last morph
 
 MAX_ANALYSIS_LENGTH = 4096
 
+_BETWEEN_ANALYSES = re.compile("(?:,|; )(?! ?@@)")
 BOUNDARY_LABELS = re.compile(r"[BL]( ?[BL])*|[bl]( ?[bl])*")
 _TAGGED_MORPH = re.compile(r"(?:^|(?<=[\s/]))((?:\\.|[^\s/:\\])++):([^\s/]+)")
 _LISTED_MORPH = re.compile(r"'([^']+)'|\"([^\"]+)\"")
@@ -31,7 +33,7 @@ class Notation:
             return []
         if ("," not in text and "; " not in text) or "," in word or ";" in word:
             return [self.parse(word, text)]
-        parses = [self.parse(word, part.strip()) for part in re.split(",|; ", text) if part.strip()]
+        parses = [self.parse(word, part.strip()) for part in _BETWEEN_ANALYSES.split(text) if part.strip()]
         # In `teach, er, s` the commas part morphs.
         together = Parse(tuple(chain.from_iterable(parse.morphs for parse in parses)))
         is_one = len(parses) > 1 and len("".join(together.morphs)) <= len(word) and spell_out(word, together)
@@ -50,7 +52,7 @@ class Marked(Notation):
         if "".join(parse.morphs) == word:
             return parse
         # Linguists mix marks, such as = before a clitic. One that the word lacks can only be a cut.
-        others = [mark for mark in MARKS if mark in text and mark not in word]
+        others = [mark for mark in (*MARKS, _R_PADDING) if mark in text and mark not in word]
         if others or self.mark in word or CLITIC_MARK in word:
             for marks in ([self.mark, *others], [self.mark, *others, CLITIC_MARK]):
                 if spelt := spell_out(word, Parse(_split(text, marks)), "".join(marks)):

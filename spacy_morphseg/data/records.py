@@ -58,19 +58,23 @@ def record_table(name: str, records: Sequence[Record]) -> Table:
 
 def json_values(name: str, lines: list[str]) -> list[Any]:
     """The values of JSON Lines, or the items of one JSON document. Nothing if the file is something else."""
-    first = next(filter(None, map(str.strip, lines)), "")
+    first = next(filter(_is_content, lines), "").strip()
     if not first.startswith(("{", "[")):
         return []
     try:
         json.loads(first)
-        texts = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+        texts = [(number, line) for number, line in enumerate(lines, 1) if _is_content(line)]
     except (ValueError, RecursionError):
         if not is_json(name) and not re.match(r'[\[{] *(["{\[]|$)[^\t]*$', first):
             return []
-        texts = [(1, "\n".join(lines))]
+        texts = [(1, "\n".join(line * _is_content(line) for line in lines))]
     values = [_parse_json(name, number, text) for number, text in texts]
     is_document = len(values) == 1 and _is_list(values[0]) and not any(isinstance(v, str) for v in values[0])
     return values[0] or [{}] if is_document else values
+
+
+def _is_content(line: str) -> bool:
+    return bool(line.strip()) and not line.startswith(("#", "//", "```"))
 
 
 def read_json(name: str, values: list[Any], format: str | None, need_cuts: bool) -> Source:
@@ -121,7 +125,7 @@ def _exact_rows(name: str, records: Sequence[Record]) -> Iterator[Row]:
             parses.append(_checked_parse(name, word, other, (v[at] if at < len(v) else () for v in columns)))
         count = record.get("frequency", record.get("count"))
         is_count = isinstance(count, int | float) and 0 <= count < 1e300
-        yield number, word, parses, float(count) if is_count else None  # type: ignore[arg-type]
+        yield number, word, parses, float(count) if is_count else None
 
 
 def _checked_parse(name: str, word: str, morphs: Any, details: Iterable[Any]) -> Parse:

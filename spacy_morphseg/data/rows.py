@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..errors import MorphsegError, warn
 from ..progress import track
-from ..text.folding import MAX_WORD_LENGTH
+from ..text.folding import MAX_WORD_LENGTH, fold
 from .schema import Entry, Parse
 from .spelling import spell_out
 
@@ -49,12 +49,19 @@ def collect(source: Source) -> list[Entry]:
     kind = source.kind
     if kind in (Kind.GUESSED, Kind.NAMED):
         typos, total = misspelt(rows), sum(map(is_usable, rows))
+        if kind is Kind.GUESSED and total > 2 and typos and _may_be_header(typos[0], rows):
+            typos, total = typos[1:], total - 1
         if total - len(typos) < SPELT_SHARE * total:
             kind = _kind_of_misspelt(source, len(typos), total, typos[0])
     entries = settle(source._replace(rows=rows, kind=kind))
     if not entries:
         raise MorphsegError(f"{source.name} has no row with a word and its morphs, as in `cats<TAB>cat s`.")
     return entries
+
+
+def _may_be_header(row: Row, rows: list[Row]) -> bool:
+    """Names in another language are no sign of a misreading, however few rows stand below them."""
+    return row is next(filter(is_usable, rows)) and fold("".join(row[2][0].morphs))[:2] != fold(row[1])[:2]
 
 
 def is_usable(row: Row) -> bool:
@@ -114,14 +121,19 @@ def _kind_of_misspelt(source: Source, count: int, total: int, example: Row) -> K
         f"as in {source.unit} {example[0]} ({example[1]!r})."
     )
     if source.kind is Kind.GUESSED:
-        raise MorphsegError(f"{finding} {CANONICAL_CURE} If those rows are typos, pass format='surface'.")
+        raise MorphsegError(
+            f"{finding} {CANONICAL_CURE} If those rows are typos, pass format='surface', and if the file "
+            "has no column of words, format='analysis'."
+        )
     warn(f"{finding} It is read as canonical. If those rows are typos, pass format='surface'.")
     return Kind.CANONICAL
 
 
-def _align(word: str, parse: Parse) -> Parse:
+def _align(word: str, parse: Parse) -> Parse | None:
     from .alignment import align  # numba takes a second to import
 
+    if not parse.morphs:  # a placeholder, such as -
+        return None
     aligned = align(word, parse.morphs)._replace(morphemes=parse.morphemes or parse.morphs)
     # Labels carry over only where each morpheme has a piece of its own.
     if parse.types and (aligned.forms or aligned.morphs) == parse.morphs:

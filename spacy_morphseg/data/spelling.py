@@ -74,4 +74,4 @@ def _regroup(word: str, owners: list[int], parse: Parse) -> Parse:
 
     morphs = tuple(text for _, text in runs)
     forms, types, tags = spread(parse.forms, None), spread(parse.types, "sep"), spread(parse.tags, "sep")
-    return Parse(morphs, forms, types, tags, parse.morphemes)
+    return Parse(morphs, None if forms == morphs else forms, types, tags, parse.morphemes)

@@ -15,8 +15,8 @@ MAX_COLUMNS = 64
 MAX_LINES_IN_CELL = 50
 
 _SAMPLE_BLOCKS, _BLOCK_LINES, _SAMPLED_CELL_LENGTH = 20, 50, 1000
-# A comment, Excel's note of the delimiter, or the fence around text copied from Markdown.
-_NOT_A_ROW = re.compile(r"#++ ++[^\W\d][^\t]*+\s*+$|sep=.$|```\w*+$")
+# A comment, Excel's note of the delimiter, or Markdown's fence or rule.
+_NOT_A_ROW = re.compile(r"#++ ++[^\W\d][^\t]*+\s*+$|sep=.$|```\w*+$|\|[ :]*+---[-:| ]*+$")
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Table:
         for number, line in compress(enumerate(self.lines, self.first_number), self.lines):
             if self.delimiter is None:
                 cells = line
-            elif number <= last_read or (line[0] in "#s`" and _NOT_A_ROW.match(line)):
+            elif number <= last_read or (line[0] in "#s`|" and _NOT_A_ROW.match(line)):
                 continue
             elif self.delimiter == " ":
                 cells = line.replace("\t", " ").strip().split(" ")

@@ -23,7 +23,8 @@ from .tables import Cells, Table, cell, filled_columns, main_table, most, text_t
 
 # Morfessor's lists may give a count on some lines only.
 _COUNTED_WORD = re.compile(r"(\d{1,30}) +(.+)")
-_MIN_RANKS = 10
+# In fewer rows, a title, ranks or a total may be chance.
+_MIN_ROWS = 10
 
 
 def read_word_file(path: PathLike, encoding: str) -> Any:
@@ -70,6 +71,14 @@ def _read_counts(headed: Headed) -> dict[str, float]:
             left_out.append((number, word))
         else:
             found[word] = found.get(word, 0.0) + count if counts is not None else count
+    if (
+        counts is not None
+        and len(found) > _MIN_ROWS
+        and word in found
+        and 2 * found[word] == sum(found.values())
+    ):
+        del found[word]
+        report(headed.table.name, "line", "with the total of the counts", [(number, word)])
     report(headed.table.name, "line", "without a word and its count", left_out)
     return found
 
@@ -78,7 +87,7 @@ def _rows(headed: Headed, words: int, counts: int | None) -> Iterator[tuple[int,
     read_count = count_reader(cell(cells, counts) for cells in headed.sample)
     is_spaced, width = headed.table.delimiter == " ", _usual_width(headed.sample)
     has_phrases = sum(" " in cell(cells, words) for cells in headed.sample[3:]) > len(headed.sample) / 20
-    may_be_title = not has_phrases and not headed.header
+    may_be_title = len(headed.sample) >= _MIN_ROWS and not has_phrases and not headed.header
     for number, cells in headed.rows():
         if is_spaced and len(cells) > width:  # a word with a space in it
             end = words + 1 + len(cells) - width
@@ -115,7 +124,7 @@ def _are_numbers(column: list[str]) -> bool:
 
 def _are_ranks(column: list[str], is_likely: bool) -> bool:
     ranks = [int(match[1]) for text in column if (match := re.fullmatch(r"(\d{1,9})[.)]?", text))]
-    is_likely = is_likely or len(ranks) >= _MIN_RANKS or not is_number(column[-1])
+    is_likely = is_likely or len(ranks) >= _MIN_ROWS or not is_number(column[-1])
     return is_likely and most(after == before + 1 for before, after in pairwise(ranks))
 
 
@@ -132,7 +141,7 @@ def _check_one_word_a_row(headed: Headed, words: int) -> None:
     sample = headed.sample
     is_prose = most(" " in cell(cells, words) for cells in sample)
     is_wide = not headed.header and most(sum(not is_number(v) for v in row if v) > 4 for row in sample)
-    if is_prose or (is_wide and (headed.table.delimiter == " " or len(sample) < _MIN_RANKS)):
+    if is_prose or (is_wide and (headed.table.delimiter == " " or len(sample) < _MIN_ROWS)):
         raise MorphsegError(
             f"{headed.table.name} has several words on most lines, and a word list has one. "
             "Give running text as text= (--text)."

@@ -55,6 +55,8 @@ FORMS = {
     "a morph in each column": lines("{word}\t{morphs}", "\t"),
     "columns, then a count": lines("{word},{morphs},{count}", ","),
     "a gloss after each morph": lines("{word}\t{morphs}\tX", "\tGLOSS\t"),
+    "columns padded by r": lines("{word},{morphs},NA,NA", ","),
+    "markdown": lines("| {word} | {morphs} |", head="| word | morphs |\n|---|---|\n"),
     "morfessor": lines("{word} {morphs}"),
     "aligned with spaces": lines("{word:20} {morphs}"),
     "labels": lines("{word}\t{labels}"),
@@ -62,6 +64,7 @@ FORMS = {
     "json lines": lines('{{"word": "{word}", "morphs": {json}}}'),
     "json lines of text": lines('{{"Token": "{word}", "Segmentation": "{morphs}"}}', "-"),
     "json lines of labels": lines('{{"word": "{word}", "labels": "{labels}"}}'),
+    "json in a fence": lambda lexicon: f"```json\n{json.dumps(lexicon, indent=1)}\n```\n",
     "json mapping": lambda lexicon: json.dumps(lexicon, indent=1),
     "json document": lambda lexicon: json.dumps(
         {"rows": [{"word": w, "morphs": m} for w, m in lexicon.items()]}
@@ -92,6 +95,7 @@ ALONE = {
     "alone after a count": lines("{count} {morphs}", "-"),
     "alone with a gloss": lines("{morphs}\t{gloss}\tsomething", "-"),
     "alone with a named gloss": lines("{morphs},{gloss}", "-", "Form,Gloss\n"),
+    "alone, named, with a gloss": lines("{morphs},{gloss}", "-", "Segmentation,Gloss\n"),
     "morfessor's model": lines("{count} {morphs}", " + ", "# Output from Morfessor Baseline 2.0.6\n"),
 }
 

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from spacy_morphseg import MorphsegError, load_lexicon
 from spacy_morphseg.data.lexicon import read_entries
 from spacy_morphseg.data.schema import Parse
+from tests.data import fuzzing
 from tests.data.forms import ALONE, FORMS, LEXICON, lines, morphs_in
 
 pytestmark = pytest.mark.filterwarnings("error::spacy_morphseg.MorphsegWarning")
@@ -253,6 +254,32 @@ def test_wrong_arguments_are_named(write, tmp_path):
     ]:
         with pytest.raises(MorphsegError, match=message):
             load_lexicon(source, **options)
+
+
+def test_a_lexicon_may_be_mostly_unfinished(write, notes):
+    assert morphs_in(write(TSV + "waiting\t\n" * 30)) == LEXICON and "left out 30 rows" in notes.pop()
+
+
+def test_an_unknown_header_does_not_spoil_a_short_file(write, notes):
+    assert list(morphs_in(write("Слово;Морфемы\nкошки;кош-к-и\nдомик;дом-ик\n"))) == ["кошки", "домик"]
+    assert "line 1 ('Слово')" in notes.pop()
+    with pytest.raises(MorphsegError, match="canonical"):
+        read_entries(write("happiness\thappy ness\ncats\tcat s\ndogs\tdog s\n"))
+
+
+def test_a_placeholder_is_no_canonical_analysis(write, notes):
+    content = CANONICAL.replace(" ", "-") + "dogs\t-\n"
+    assert "dogs" not in morphs_in(write(content), format="canonical") and "line 4 ('dogs')" in notes.pop()
+
+
+def test_forms_that_only_repeat_the_morphs_are_dropped():
+    (entry,) = read_entries([{"word": "cats", "morphs": ["Cat", "s"], "forms": ["cat", "s"]}])
+    assert entry.parses == (Parse(("cat", "s")),)
+
+
+def test_damaged_files_load_soundly_or_are_refused(tmp_path):
+    for seed in range(300):
+        fuzzing.check(seed, tmp_path)
 
 
 def test_overrides_need_cut_nothing(write):

@@ -35,6 +35,22 @@ def test_morfessor_annotations_have_alternatives(write):
     assert [parse.morphs for parse in entry.parses] == [("teach", "er", "s"), ("teacher", "s")]
 
 
+def test_what_morfessor_itself_saves(tmp_path):
+    morfessor = pytest.importorskip("morfessor")
+    model, files = morfessor.BaselineModel(), morfessor.MorfessorIO("utf-8")
+    model.load_segmentations([(3, word, morphs) for word, morphs in [("cats", ["cat", "s"]), ("é", ["é"])]])
+    files.write_segmentation_file(str(tmp_path / "model.txt"), model.get_segmentations())
+    assert morphs_in(tmp_path / "model.txt") == {"cats": ("cat", "s"), "é": ("é",)}
+    files.write_binary_model_file(str(tmp_path / "model.bin"), model)
+    with pytest.raises(MorphsegError, match=r"morfessor -l .*model\.bin -S model\.txt"):
+        read_entries(tmp_path / "model.bin")
+
+
+def test_punctuation_before_a_sigmorphon_mark_parts_no_analyses(write):
+    (entry,) = read_entries(write("β-ray\t&beta; @@ray\n"))
+    assert [parse.morphemes for parse in entry.parses] == [("&beta;", "ray")]
+
+
 def test_conllu_counts_the_tokens_that_have_morphs(write, notes):
     row = "1\t{}\t_\tNOUN\t_\t_\t0\troot\t_\t{}\n"
     content = "# text = cats\n" + 2 * row.format("cats", "Gloss=cat|MSeg=cat-s") + row.format("dog", "_")

@@ -70,9 +70,10 @@ def test_counts_may_be_missing_or_repeated_as_in_morfessor(write):
     assert read_word_counts(write("cat\ndog\n4 emu\n")) == {"emu": 4, "cat": 1, "dog": 1}
 
 
-def test_a_header_in_another_language_is_named_and_left_out(write, notes):
-    assert read_word_counts(write(written("{word};{count}", "Wort;Anzahl\n"))) == COUNTS
-    assert "line 1 ('Wort')" in notes.pop()
+def test_a_header_in_another_language_and_a_total_are_named_and_left_out(write, notes):
+    content = written("{word};{count}", "Wort;Anzahl\n") + f"Summe;{sum(COUNTS.values())}\n"
+    assert read_word_counts(write(content)) == COUNTS
+    assert "line 1 ('Wort')" in notes.pop() and "line 14 ('Summe')" in notes.pop()
 
 
 @pytest.mark.parametrize("form", ["tab", "morfessor", "labels", "json lines", "json mapping", "alone '-'"])
