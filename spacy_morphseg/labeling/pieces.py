@@ -44,7 +44,9 @@ class Pieces(NamedTuple):
     def take(self, words: np.ndarray) -> "Pieces":
         starts, ends = self.firsts[words], self.firsts[words + 1]
         chosen = places_in(starts, ends)
-        return Pieces(self.codes, *(column[chosen] for column in self[1:-1]), offsets_of(ends - starts))
+        return Pieces._make(
+            [self.codes, *(column[chosen] for column in self[1:-1]), offsets_of(ends - starts)]
+        )
 
     @property
     def lengths(self) -> np.ndarray:

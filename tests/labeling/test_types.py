@@ -81,6 +81,18 @@ def test_the_lexicon_s_types_and_tags_are_learned_and_saved(lexicon, held_out, t
     assert scores["typed_word_accuracy"] == scores["word_accuracy"] > 90
 
 
+def test_a_few_typed_rows_correct_the_inferred_types(english, tmp_path):
+    typed = {"childhood": "root suffix", "falsehood": "root suffix", "sunflower": "root root"}
+    rows = {"falsehood": "false hood", "childhood": "child hood", "sunflower": "sun flower"}
+    rows |= dict(line.split("\t") for line in (EXAMPLES / "lexicon.tsv").read_text("utf-8").splitlines())
+    lines = (f"{word}\t{morphs}\t{typed.get(word, '')}\n" for word, morphs in rows.items())
+    (tmp_path / "train.tsv").write_text("word\tmorphs\ttypes\n" + "".join(lines), "utf-8")
+    corrected = train(tmp_path / "train.tsv")
+    assert analyze_as(english, "glomp|hood").types == ("root", "root")
+    assert analyze_as(corrected, "glomp|hood").types == ("root", "suffix")
+    assert analyze_as(corrected, "un|glomp|ed").types == ("prefix", "root", "suffix")
+
+
 def test_a_listed_word_keeps_types_that_the_tagger_could_not_give(lexicon, tmp_path):
     path = write_typed(tmp_path / "train.tsv", {**lexicon, "edbak": ("ed", "bak")}, TAGS)
     assert train(path).analyze(["edbak"])[0].types == ("suffix", "root")

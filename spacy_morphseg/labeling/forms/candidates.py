@@ -57,9 +57,9 @@ class Sightings:
         by_ending = np.flatnonzero((reach > 0) & (reach < len(_PROPOSERS)))
         self.pieces = np.append(np.arange(len(keys)), by_ending)
         columns = np.append(np.zeros(len(keys), np.int64), reach[by_ending])
-        self.keys, contexts = np.unique(keys, return_inverse=True)
-        self.contexts = contexts.reshape(keys.shape)
-        pairs = self.contexts[self.pieces, columns] * len(edits) + edit_ids[self.pieces]
+        self.keys = np.unique(keys)
+        self.contexts = Index.of(self.keys).find(keys)
+        pairs = self.contexts[self.pieces, columns].astype(np.int64) * len(edits) + edit_ids[self.pieces]
         distinct, first, self.pairs = np.unique(pairs, return_index=True, return_inverse=True)
         self.pair_contexts, self.pair_edits = np.divmod(distinct, len(edits))
         self.of_whole_piece = columns[first] == 0

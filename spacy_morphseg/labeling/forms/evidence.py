@@ -49,10 +49,11 @@ def features_of(
             by_piece, by_ending = levels[at, 0], levels[at, 1]
             form, head, stem = known[0, at], known[1, at], known[2, at]
             listed_head, listed_stem = listed[0, at], listed[1, at]
+            length = np.int64(min(outcomes[SIZE, at], np.uint64(7)))
             kind = positions[piece] << 1 | changes
             own[0] = by_piece << 1 | changes
             own[1] = by_ending << 1 | (by_piece > 0)
-            own[2] = kind << 8 | min(np.int64(outcomes[SIZE, at]), 7) << 4 | form << 1 | (by_piece > 0)
+            own[2] = kind << 8 | length << 4 | form << 1 | (by_piece > 0)
             own[3] = kind << 8 | form << 6 | head << 4 | listed_head << 2 | listed_stem
             own[4] = kind << 8 | stem
             own[5] = edit << 8 | (form > 0) << 2 | (listed_head > 0) << 1 | (listed_stem > 0)
