@@ -64,7 +64,7 @@ def train(
     material.check(name, kind)
 
     entries, dev_entries = segmented_entries(lexicon, encoding), segmented_entries(dev, encoding)
-    counts, word_vectors = material.read_raw(kind, language, seed, encoding)
+    counts, word_vectors = material.read_raw(kind, language, letters, seed, encoding)
     if not counts and not supervised:
         counts = {entry.word: entry.frequency or 1 for entry in entries}
     with collection_paused():

@@ -26,6 +26,10 @@ def test_the_card_names_files_without_their_folders_and_has_dev_scores(lexicon, 
     assert card.scores["dev"]["boundary_f"] > 95
 
 
+def test_named_letters_hold_the_words_of_raw_text_together():
+    assert train(text=["ta+na ka+ ta+na"], letters="+").card.data == "2 raw words"
+
+
 def test_one_word_is_enough():
     assert train({"cats": ["cat", "s"]}).segment(["Cats"]) == [("Cat", "s")]
 

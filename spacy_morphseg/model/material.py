@@ -46,7 +46,7 @@ class Material:
                 raise MorphsegError(f"The {name} backend needs {HOW_TO_GIVE[need]}{also}.")
 
     def read_raw(
-        self, kind: type[Backend], language: str | None, seed: int, encoding: str
+        self, kind: type[Backend], language: str | None, letters: str, seed: int, encoding: str
     ) -> "tuple[dict[str, float], Vectors | None]":
         """The counts of the raw words, and the vectors."""
         counts = {} if self.words is None else read_word_counts(self.words, encoding=encoding)
@@ -63,7 +63,7 @@ class Material:
             if counts:  # the user has chosen the words, so the text is for their vectors alone
                 return counts, vectors
         if text is not None:
-            counts = _merged(counts, count_words(text, encoding=encoding))
+            counts = _merged(counts, count_words(text, encoding=encoding, letters=letters))
         if not counts and vectors is not None:
             counts = dict.fromkeys(vectors.words, 1.0)
         return counts, vectors
