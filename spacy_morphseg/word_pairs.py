@@ -13,7 +13,9 @@ from .metrics import percent
 Analyses = Sequence[Sequence[str]]
 
 
-def score_word_pairs(gold: Mapping[str, Analyses], predicted: Mapping[str, Sequence[str]]) -> dict[str, float]:
+def score_word_pairs(
+    gold: Mapping[str, Analyses], predicted: Mapping[str, Sequence[str]]
+) -> dict[str, float]:
     """Precision, recall and F in percent, as expectations over all pairs of gold words, not a sample."""
     truth, guess = _Side(list(gold.values())), _Side([[predicted[word]] for word in gold])
     precision, recall = _confirmed(guess, truth), _confirmed(truth, guess)

@@ -25,7 +25,9 @@ class FrequentSuffix(Backend):
         shortest_root: int = 3
 
         def __post_init__(self) -> None:
-            check_ranges(self, suffixes=(1, 10**6), longest_suffix=(1, 20), shortest_root=(1, MAX_WORD_LENGTH))
+            check_ranges(
+                self, suffixes=(1, 10**6), longest_suffix=(1, 20), shortest_root=(1, MAX_WORD_LENGTH)
+            )
 
     needs = frozenset({"words"})
 

@@ -1,6 +1,7 @@
 """Files of word vectors, told apart by their content."""
 
 import re
+import struct
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,15 @@ from ..errors import MorphsegError, needs_extra
 _FASTTEXT_MAGIC = b"\xba\x16\x4f\x2f"
 _PICKLE_MAGIC = b"\x80"
 _WORD2VEC_HEADER = re.compile(rb"\d+ \d+ *\r?\n")
+_READING_ERRORS = (
+    OSError,
+    ValueError,
+    EOFError,
+    MemoryError,
+    AssertionError,
+    NotImplementedError,
+    struct.error,
+)
 _TEXT_ROW = re.compile(rb"\S+( [-+.\deE]+)+ *\r?\n?")
 
 
@@ -20,7 +30,7 @@ def read_vector_file(path: Path) -> Any:
         raise MorphsegError(f"There is no vector file or spaCy pipeline {path}. Check the path.")
     try:
         return _read_gensim(path) if path.is_file() else _read_spacy(path)
-    except (OSError, ValueError, EOFError, MemoryError, AssertionError, NotImplementedError) as error:
+    except _READING_ERRORS as error:
         raise MorphsegError(
             f"Cannot read vectors from {path}: {error}. Give a whole word2vec, GloVe or fastText file "
             "in UTF-8, or a spaCy pipeline."

@@ -1,9 +1,9 @@
 """Word vectors of any origin, looked up by folded word."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -49,17 +49,16 @@ class Vectors:
         rows = self.rows | {word: row for row, word in enumerate(new, len(self.table))}
         return Vectors(rows, np.concatenate([self.table, self.compose(new)]), self.compose)
 
-    def cosines(self, first: Sequence[str], second: Sequence[str], *, centre: bool = True) -> np.ndarray:
-        """The cosine of each pair of folded words; NaN where the vectors say nothing about the pair."""
-        return self.row_cosines(*(self.rows_of(Words.of(side).hashes()) for side in (first, second)), centre)
-
     def rows_of(self, hashes: np.ndarray) -> np.ndarray:
         """The row of each word, given by its `Words` hash; -1 where it has none."""
         known, rows = self._rows_by_hash
         return values_at(known, rows, hashes, -1)
 
     def row_cosines(self, first: np.ndarray, second: np.ndarray, centre: bool = True) -> np.ndarray:
-        """`cosines` by row. `centre` subtracts the mean vector, so that unrelated words score about 0."""
+        """The cosine of each pair of rows; NaN where the vectors say nothing about the pair.
+
+        `centre` subtracts the mean vector, so that unrelated words score about 0.
+        """
         cosines = np.full(len(first), np.nan, np.float32)
         # A pruned table gives many words one row, which is no evidence that they are related.
         pairs = np.flatnonzero((first >= 0) & (second >= 0) & (first != second))
@@ -79,8 +78,9 @@ class Vectors:
 
     @cached_property
     def _mean_direction(self) -> np.ndarray:
-        rows = np.fromiter(self.rows.values(), np.int64)
-        return np.nanmean(_normalized(self.table[rows[:: len(rows) // _WORDS_IN_MEAN + 1]]), axis=0)
+        """Of the frequent words, as the long tail of rare ones leans another way."""
+        directions = _normalized(self.table[list(islice(self.rows.values(), _WORDS_IN_MEAN))])
+        return np.nan_to_num(directions).mean(axis=0)
 
     @cached_property
     def _rows_by_hash(self) -> tuple[np.ndarray, np.ndarray]:
@@ -161,7 +161,7 @@ def train_vectors(
     min_count: int = 3,
     subwords: bool = False,
 ) -> Vectors:
-    """Train word2vec, or fastText if `subwords`, on raw text: a path or an iterable of strings."""
+    """Train skip-gram word2vec, or fastText if `subwords`, on raw text: a path or an iterable of strings."""
     with needs_extra("unsupervised"):
         from gensim.models import FastText, Word2Vec
     from ..text.tokens import find_words
@@ -169,7 +169,7 @@ def train_vectors(
 
     # More than one worker would make the result depend on timing.
     model = (FastText if subwords else Word2Vec)(
-        vector_size=dimensions, min_count=min_count, seed=seed % 2**32, workers=1
+        vector_size=dimensions, sg=1, sample=1e-4, min_count=min_count, seed=seed, workers=1
     )
     with TemporaryDirectory() as folder:
         # gensim reads the text once per epoch, so it is split into words once, onto the disk.

@@ -44,7 +44,7 @@ def make_grammar(counts: Counts, new_roots: float, new_affixes: float = 0.0) -> 
     transitions = _normalized(counts.transitions + _USUAL_WORDS * USUAL_TRANSITIONS)
     transitions[SUFFIX, SUFFIX] *= _SUFFIX_CHAIN_BONUS
 
-    by_length = _length_weights(-(singles * np.log2(singles)).sum()) / (totals[:KINDS] + novelty)
+    by_length = _length_weights(singles[1:] / singles[1:].sum()) / (totals[:KINDS] + novelty)
     # Most spans are no morphs, and in a sparse table they find that out at once.
     keys, morphs, _ = hash_table(counts.keys, _discounted(counts), 4 * len(counts.keys) + 1)
     return Grammar(keys, morphs, bigrams, novelty, by_length, transitions)
@@ -64,7 +64,8 @@ def _normalized(rows: np.ndarray) -> np.ndarray:
     return rows / rows.sum(axis=1, keepdims=True)
 
 
-def _length_weights(bits_per_letter: float) -> np.ndarray:
+def _length_weights(letter_shares: np.ndarray) -> np.ndarray:
+    bits_per_letter = -(letter_shares * np.log2(letter_shares)).sum()
     lengths = np.arange(LONGEST_MORPH + 1)
     # A sign for a syllable or a word tells as much as two or three letters, and counts as that many.
     stretched = lengths * max(1, round(bits_per_letter / _BITS_IN_A_LETTER))

@@ -13,10 +13,12 @@ if TYPE_CHECKING:
     from ...data.vectors import Vectors
 
 _FILE = "meanings.safetensors"
-_LEFT_WEIGHT = 3.0
-_RIGHT_WEIGHT = 5.0
+# Shorter parts are words by chance, or affixes.
+_SHORTEST_LEFT = 3
+_SHORTEST_RIGHT = 4
+_WEIGHT = 6.0
 _WIDEST_MARGIN = 0.3
-_UNIT = 1 / 32
+_UNIT = 1 / 32  # of a stored log weight
 
 
 def weigh_gaps(words: Words, vectors: "Vectors") -> np.ndarray:
@@ -25,17 +27,18 @@ def weigh_gaps(words: Words, vectors: "Vectors") -> np.ndarray:
     It grows with the cosine between the word and its part on either side. Only the margin over the usual
     cosine counts, so that neither vectors of pure noise nor those of shared spelling favour cutting as such.
     """
-    places, ends = np.arange(len(words.codes)), np.repeat(words.starts[1:], words.lengths)
-    prefixes = vectors.prefix_rows(words)
-    lefts, wholes = np.roll(prefixes, 1), prefixes[ends - 1]
-    lefts[words.starts[:-1]] = -1
-    rights = vectors.rows_of(hash_spans(words.codes, places, ends))
-    cosines = np.stack([vectors.row_cosines(parts, wholes) for parts in (lefts, rights)])
-    known = cosines[0, np.isfinite(cosines[0])]
-    margins = np.nan_to_num(cosines - (known.mean() if len(known) else 0)).clip(
-        -_WIDEST_MARGIN, _WIDEST_MARGIN
-    )
-    return np.rint(np.dot([_LEFT_WEIGHT, _RIGHT_WEIGHT], margins) / _UNIT).astype(np.int8)
+    places = np.arange(len(words.codes))
+    starts, ends = (np.repeat(edges, words.lengths) for edges in (words.starts[:-1], words.starts[1:]))
+    wholes = np.repeat(vectors.rows_of(words.hashes()), words.lengths)
+    margins = np.zeros(len(places), np.float32)
+    for firsts, lasts, shortest in ((starts, places, _SHORTEST_LEFT), (places, ends, _SHORTEST_RIGHT)):
+        gaps = np.flatnonzero((lasts - firsts >= shortest) & (places > starts))
+        parts = vectors.rows_of(hash_spans(words.codes, firsts[gaps], lasts[gaps]))
+        cosines = vectors.row_cosines(parts, wholes[gaps])
+        gaps, cosines = gaps[np.isfinite(cosines)], cosines[np.isfinite(cosines)]
+        if len(gaps):
+            margins[gaps] += (cosines - cosines.mean()).clip(-_WIDEST_MARGIN, _WIDEST_MARGIN)
+    return np.rint(margins * (_WEIGHT / _UNIT)).astype(np.int8)
 
 
 @dataclass(frozen=True)

@@ -76,7 +76,9 @@ class CountedMorphs(Backend):
     @classmethod
     def load(cls, folder: Path, options: Any) -> Self:
         layout: dict[str, Any] = {f"{name}_keys": (np.uint64, 1) for name in _TABLES}
-        arrays = load_arrays(folder / _FILE, **layout, **{f"{name}_counts": (np.int64, 1) for name in _TABLES})
+        arrays = load_arrays(
+            folder / _FILE, **layout, **{f"{name}_counts": (np.int64, 1) for name in _TABLES}
+        )
         tables = [(arrays[f"{name}_keys"], arrays[f"{name}_counts"]) for name in _TABLES]
         for name, (keys, counts) in zip(_TABLES, tables, strict=True):
             require(len(keys) == len(counts) and (counts > 0).all(), f"the {name} counts are wrong")

@@ -23,7 +23,7 @@ class Map(CountedMorphs):
         longest_suffix: int = 4
         exponent: float = 0.75  # the weight of the prior; 0 ignores the vectors
         missing_cosine: float = 0.1  # stands in for a cosine that is missing or not positive
-        no_cut_cosine: float = 0.1  # stands in for the cosine of leaving a part whole
+        no_cut_cosine: float = 0.005  # stands in for the cosine of leaving a part whole
         min_count: int = 5  # rarer suffixes are dropped after sampling
         centre: bool = True  # False gives the paper's raw cosine
 
@@ -34,7 +34,7 @@ class Map(CountedMorphs):
                 longest_suffix=(1, 10),
                 exponent=(0, 10),
                 missing_cosine=(0, 1),
-                no_cut_cosine=(0.001, 1000),
+                no_cut_cosine=(1e-6, 1000),
                 min_count=(1, 10**6),
             )
 

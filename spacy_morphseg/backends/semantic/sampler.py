@@ -23,21 +23,23 @@ class Sampler:
         endings = [hash_spans(words.codes, np.maximum(ends - length, 0), ends) for length in lengths]
         self.roots = _numbered(prefix_hashes(words))
         self.suffixes = _numbered(np.stack(endings, axis=1))  # [letter, length]
-        self.bigrams = np.zeros((0, 0, 0), np.int32)  # [last letter of the first, its length, second's length]
+        self.bigrams = np.zeros(
+            (0, 0, 0), np.int32
+        )  # [last letter of the first, its length, second's length]
         if self.is_bigram:
             seconds = np.stack([np.roll(self.suffixes[:, length], -length) for length in lengths], axis=1)
-            self.bigrams = _numbered(self.suffixes[:, :, None] * np.int64(self.suffixes.size) + seconds[:, None])
+            self.bigrams = _numbered(
+                self.suffixes[:, :, None] * np.int64(self.suffixes.size) + seconds[:, None]
+            )
         self.cuts = np.zeros(len(words.codes), np.bool_)
         tables = (self.roots, self.suffixes, self.bigrams)
         self.counts = tuple(np.zeros(table.max(initial=0) + 1, np.int32) for table in tables)
 
     def sweep(self, rng: np.random.Generator) -> None:
-        """Draw new cuts for each word in turn. The first sweep adds the words one by one."""
+        """Draw new cuts for each word in turn. The first sweep draws from the prior alone."""
         numbers = (self.roots, self.suffixes, self.bigrams)
         uniforms = rng.random(len(self.cuts))
-        _sweep(
-            self.starts, self.priors, numbers, self.counts, self.cuts, self.is_bigram, uniforms
-        )
+        _sweep(self.starts, self.priors, numbers, self.counts, self.cuts, self.is_bigram, uniforms)
 
 
 def _numbered(keys: np.ndarray) -> np.ndarray:
@@ -81,7 +83,7 @@ def _sweep(
                         weight *= max(bigram_counts[bigrams[last - k, 0, k]], UNSEEN) * per_root
                 else:
                     weight *= max(suffix_counts[suffixes[last, k]], UNSEEN)
-                weights += weight
+                weights += weight if is_counted else priors[last, k]
                 cumulative[k] = weights
             following = 0
             for k in range(choices - 1):
