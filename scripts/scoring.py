@@ -48,7 +48,8 @@ def _unseen_gold(recipe: Recipe, rows: Rows, data: Path) -> dict[str, list[list[
     gold = {}
     for entry in read_entries(data / recipe.gold):
         word = spell(entry.word)
-        analyses = [spell("\t".join(parse.morphemes or parse.morphs)).split("\t") for parse in entry.parses]
+        pieces = (filter(None, parse.morphemes or parse.morphs) for parse in entry.parses)
+        analyses = [list(map(spell, morphs)) for morphs in pieces]
         # Respelt morph by morph, "bau+en" stays as it is, so a surface word follows from its analysis.
         if not recipe.lexicon:
             word = "".join(analyses[0])
