@@ -25,12 +25,12 @@ if TYPE_CHECKING:
 
 _FILE = "cutting.json"
 _WIDEST_BIAS = 10
-_NEW_ROOTS = 0.2
+_NEW_ROOTS = 0.2  # less than in training, where a word cannot use its own count
 _SEPARATOR_WEIGHT = 1e6
 # The model is too sure of its best reading, and of what it leaves whole. Its log odds are scaled by
 # `_SLOPE`, and a boundary that it gives `_EVEN_SHARE` is as likely right as wrong.
 _SLOPE = 0.45
-_EVEN_SHARE = 0.08
+_EVEN_SHARE = 0.05
 _LEAST_DOUBT = 1e-6
 
 

@@ -23,7 +23,7 @@ _RAREST = 2e-6
 _NEW_AFFIXES = 10.0
 # Unaided, the model learns a run of suffixes as one, and takes a long new root for two.
 _SUFFIX_CHAIN_BONUS = 3.0
-_NEW_LETTER_BONUS = 1.2
+_NEW_LETTER_BONUS = 1.35
 _BIGRAM_SMOOTHING = 10.0
 # How often in a word a prefix, a root, a suffix and the start (rows) lead to each of them and the end.
 USUAL_TRANSITIONS = np.array(

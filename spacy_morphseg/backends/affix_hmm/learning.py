@@ -3,6 +3,7 @@
 Plain EM would make each word a morph of its own. Left out of the counts, a word has to be explained.
 """
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -25,8 +26,10 @@ from .chart import (
 from .counts import Counts, common_letters, number_letters
 from .grammar import USUAL_TRANSITIONS, make_grammar, pruned
 
+# For each word of the list, the weight of roots not yet counted, and of such affixes in the first round.
 _NEW_ROOTS = 1.5
-_FIRST_AFFIXES = 2.0
+_FIRST_AFFIXES = 1.0
+_ROUNDS_WITHOUT_BIGRAMS = 2
 _LEAST_SHARE = 1e-4
 _WORDS_AT_ONCE = 1024
 
@@ -47,6 +50,8 @@ def learn(words: Words, gap_weights: np.ndarray, iterations: int) -> Counts:
     letters = number_letters(words.codes, alphabet)
     counts = _counted(uses, transitions, alphabet, letters)
     for iteration in track(range(iterations), "Finding morphs"):
+        if iteration < _ROUNDS_WITHOUT_BIGRAMS:
+            counts = _without_bigrams(counts)
         grammar = make_grammar(counts, _NEW_ROOTS, 0.0 if iteration else _FIRST_AFFIXES)
         uses, transitions = _read_all(words, letters, gap_weights, grammar, uses)
         counts = _counted(uses, transitions, alphabet, letters)
@@ -58,6 +63,12 @@ def _whole_words(words: Words) -> Uses:
     shares = np.zeros((len(rows), KINDS), np.float32)
     shares[:, ROOT] = 1
     return Uses(words.starts[rows], words.lengths[rows].astype(np.uint8), words.hashes()[rows], shares)
+
+
+def _without_bigrams(counts: Counts) -> Counts:
+    """Whole words' bigrams explain their endings too well: where no stem is a word, nothing is cut."""
+    firsts, seconds = counts.bigrams.sum(axis=1), counts.bigrams.sum(axis=0)
+    return replace(counts, bigrams=np.outer(firsts, seconds / max(seconds.sum(), 1)))
 
 
 def _counted(uses: Uses, transitions: np.ndarray, alphabet: np.ndarray, letters: np.ndarray) -> Counts:

@@ -49,6 +49,12 @@ def test_a_language_of_prefixes():
     assert evaluate(train(words=words), unseen)["bpr_f"] > 90
 
 
+def test_a_language_in_which_no_stem_is_a_word():
+    rng, roots = random.Random(0), toy.make_roots(400)
+    rows = [(rng.choice(roots), rng.choice(["us", "i", "e", "is", "um"])) for _ in range(1500)]
+    assert evaluate(train(words=map("".join, rows)), {"".join(row): row for row in rows})["bpr_f"] > 85
+
+
 def test_a_script_whose_morphs_have_one_or_two_signs():
     rng = random.Random(0)
     signs = [chr(0xAC00 + 28 * at) for at in range(399)]
