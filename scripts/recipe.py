@@ -27,8 +27,10 @@ class Recipe:
     lexicon: str | None = None  # without one, the model is unsupervised
     sentences: str | None = None  # running text with morphemes
     wordfreq: int = 0  # how many of wordfreq's commonest words to learn from
+    stems_as_words: bool = False  # where wordfreq has none, the lexicon's shared stems stand in
     common_words: str | None = None  # a list that adds to the sources, and outranks them
     corrections: str | None = None  # the same, and it also mends `gold_sentences`
+    affixes: str | None = None  # a list of `un-` and `-ness`, from which the rows get their types
     also_spelt: dict[str, str] = field(default_factory=dict)  # replacements that give each row a twin
     options: dict[str, object] = field(default_factory=dict)  # further keywords of `train`
     gold_sentences: str | None = None
