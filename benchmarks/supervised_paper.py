@@ -1,19 +1,13 @@
 """Redo the tables of Ansari et al. (2019): python -m benchmarks.supervised_paper [PATTERN ...]
 
-Runs are named DATA/SYSTEM, and patterns such as 'fin/*' choose among them. Each run's scores are kept in
-a file of their own, so an interrupted benchmark resumes, and several processes can share the work.
+Runs are named DATA/SYSTEM, and patterns such as 'fin/*' choose among them. Finished runs are not repeated.
 """
 
-import argparse
-import json
-import sys
 import time
-from contextlib import suppress
-from fnmatch import fnmatchcase
+from fractions import Fraction
 from functools import cache
 from itertools import islice
-
-from filelock import FileLock, Timeout
+from pathlib import Path
 
 from spacy_morphseg import train
 from spacy_morphseg.backends.base import backend_class
@@ -22,12 +16,12 @@ from spacy_morphseg.data.schema import Entry, Parse
 from spacy_morphseg.data.splits import Split, nested_sample, split_lexicon
 from spacy_morphseg.data.word_lists import read_word_counts
 from spacy_morphseg.evaluation import count_gold_words
-from spacy_morphseg.files import replacing
 from spacy_morphseg.metrics import score
 from spacy_morphseg.text.folding import SEMI_SPACE
 
 from . import peers
 from .common import DATA, RESULTS, table, timed
+from .runs import Runs
 
 FOLDER = RESULTS / "supervised_paper"
 LANGUAGES = {"fas": "fa", "fin": "fi", "ces": "cs"}
@@ -62,18 +56,20 @@ PEERS = {
 
 MAIN = [*NETWORKS, *CLASSIFIERS, *PEERS, "lattice"]
 STUDIED = ["bilstm", "logistic", "lattice"]
+WEIGHTED = ["lstm", "bilstm", "svm-poly3", "knn-30", "forest-100", "logistic", "crfsuite", "lattice"]
 SHARES = {
-    f"fas-{a}of{b}": a / b for a, b in [(1, 64), (1, 32), (1, 16), (1, 8), (1, 4), (3, 8), (1, 2), (3, 4)]
+    f"fas-{a}of{b}": Fraction(a, b)
+    for a, b in [(1, 64), (1, 32), (1, 16), (1, 8), (1, 4), (3, 8), (1, 2), (3, 4)]
 }
 SYSTEMS = {
     "fas": [*MAIN, *SHAPES],
     "fin": MAIN,
     "ces": MAIN,
-    "fas-new-roots": [*NETWORKS, "logistic", "lattice"],
+    "fas-new-roots": [*NETWORKS, "logistic", "crfsuite", "lattice"],
     "fas-no-semi-space": STUDIED,
     **dict.fromkeys(SHARES, STUDIED),
 }
-RUNS = [f"{data}/{system}" for data, systems in SYSTEMS.items() for system in systems]
+MEASURES = ["boundary_precision", "boundary_recall", "boundary_f", "word_accuracy", "character_accuracy"]
 
 
 @cache
@@ -156,71 +152,45 @@ def measure(name):
     return {**score(gold, predicted), "weighted": score(gold, predicted, weights), **sizes}
 
 
-def run(name, again):
-    """Make one run, unless it is finished or another process is making it."""
-    with suppress(Timeout), FileLock(FOLDER / f"{name}.lock", timeout=0):
-        if again or not result(name):
-            scores = measure(name)
-            with replacing(FOLDER / f"{name}.json") as temporary:
-                temporary.write_text(json.dumps(scores))
-            print(f"{name}: boundary F {scores['boundary_f']}, {scores['seconds']} s", file=sys.stderr)
+RUNS = Runs(FOLDER, [f"{data}/{system}" for data, systems in SYSTEMS.items() for system in systems], measure)
 
 
-def result(name):
-    """The scores of a finished run; empty for another."""
-    path = FOLDER / f"{name}.json"
-    return json.loads(path.read_text()) if path.exists() else {}
+@cache
+def published():
+    """The paper's figures for the runs that it has: boundary F, word and character accuracy."""
+    lines = Path(__file__).with_suffix(".tsv").read_text("utf-8").splitlines()
+    return {name: figures for name, *figures in (line.split("\t") for line in lines if line[0] != "#")}
 
 
-def cells(scores, *measures):
+def cells(scores, measures):
     return [f"{scores[measure]:.2f}" if scores else "" for measure in measures]
 
 
+def print_table(title, data, systems, weighted=False):
+    rows = []
+    for system in systems:
+        if scores := RUNS.result(f"{data}/{system}"):
+            ours = cells(scores["weighted"] if weighted else scores, MEASURES)
+            theirs = published().get(f"{data}{'-weighted' * weighted}/{system}", [])
+            rows.append([system, *ours, " / ".join(theirs), scores["seconds"]])
+    header = ["System", "P", "R", "F", "Words", "Letters", "Paper: F / words / letters", "Training (s)"]
+    print(f"## {title}\n\n{table(header, rows)}\n")
+
+
 def print_tables():
-    header = ["System", "P", "R", "F", "Words", "Characters"]
-    measures = ["boundary_precision", "boundary_recall", "boundary_f", "word_accuracy", "character_accuracy"]
-    sections = {
-        data: {system: result(f"{data}/{system}") for system in systems}
-        for data, systems in SYSTEMS.items()
-        if data not in SHARES
-    }
-    sections["fas, weighted by frequency"] = {
-        name: row.get("weighted") for name, row in sections["fas"].items()
-    }
-    for title, results in sections.items():
-        rows = [[system, *cells(scores, *measures)] for system, scores in results.items() if scores]
-        print(f"## {title}\n\n{table(header, rows)}\n")
-    rows = [
-        [
-            data,
-            *(" / ".join(cells(result(f"{data}/{name}"), "boundary_f", "word_accuracy")) for name in STUDIED),
-        ]
-        for data in [*SHARES, "fas"]
-    ]
+    print_table("Persian", "fas", MAIN)
+    print_table("Finnish", "fin", MAIN)
+    print_table("Czech", "ces", MAIN)
+    print_table("Units and dropout", "fas", SHAPES)
+    print_table("Weighted by frequency", "fas", WEIGHTED, weighted=True)
+    print_table("Without the semi-space", "fas-no-semi-space", STUDIED)
+    print_table("New roots", "fas-new-roots", SYSTEMS["fas-new-roots"])
+    rows = []
+    for data, share in {**SHARES, "fas": 1}.items():
+        results = (RUNS.result(f"{data}/{system}") for system in STUDIED)
+        rows.append([share, *(" / ".join(cells(one, ["boundary_f", "word_accuracy"])) for one in results)])
     print(f"## Training size: F / words\n\n{table(['Share', *STUDIED], rows)}")
 
 
-def main(arguments=None):
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("patterns", nargs="*", default=["*"], help="the runs to make; by default all")
-    action = parser.add_mutually_exclusive_group()
-    action.add_argument("--again", action="store_true", help="also redo the runs that are finished")
-    action.add_argument("--list", action="store_true", help="name the runs that are still to do")
-    action.add_argument("--tables", action="store_true", help="only print the tables")
-    options = parser.parse_args(arguments)
-    chosen = {}
-    for pattern in options.patterns:
-        matches = [name for name in RUNS if fnmatchcase(name, pattern)]
-        if not matches:
-            parser.error(f"no run matches {pattern!r}; see --list")
-        chosen |= dict.fromkeys(matches)
-    if options.list:
-        print(*(name for name in chosen if not result(name)), sep="\n")
-        return
-    for name in () if options.tables else chosen:
-        run(name, options.again)
-    print_tables()
-
-
 if __name__ == "__main__":
-    main()
+    RUNS.main(__doc__, print_tables)
