@@ -1,48 +1,29 @@
 """How sharp a model's probabilities may be, judged on words that it has not seen."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
 from ..base import Examples
-from .model import Model
+from .model import Findings, Model
 
-_SHARPNESSES = np.geomspace(0.3, 1.5, 7)
-_FOLDS = 5
-_ENOUGH_WORDS = 1000
-USUAL = 0.7
-_WORDS_BEHIND_USUAL = 20
+_FACTORS = np.geomspace(0.3, 1.5, 7)
+# What a model gets when there are few words to judge by: training with a margin makes it too sure.
+_USUAL_FACTOR, _WORDS_BEHIND_USUAL = 0.7, 20
 
 
-def held_out_sharpness(
-    examples: Examples, fit: Callable[[Examples], Model], rng: np.random.Generator
-) -> float:
-    """By cross-validation, which stops once enough words have been held out."""
-    order = rng.permutation(len(examples.words))
-    size = min(len(order) // _FOLDS, _ENOUGH_WORDS)
-    if not size:
-        return USUAL
-    folds = [order[start : start + size] for start in range(0, min(size * _FOLDS, _ENOUGH_WORDS), size)]
-    trials = [(fit(examples.take(np.setdiff1d(order, fold))), examples.take(fold)) for fold in folds]
-    return sharpness_on(trials)
-
-
-def sharpness_on(trials: Sequence[tuple[Model, Examples]]) -> float:
-    """The sharpness at which the confidences of the models' answers add up to the number of right ones."""
-    expected, right, count = np.zeros(len(_SHARPNESSES)), 0, 0
-    for model, examples in trials:
-        findings = model.find(examples.words)
+def sharpness_factor(exams: Iterable[tuple[Model, Findings, Examples]]) -> float:
+    """The factor at which the confidences of the answers add up to the number of right ones."""
+    expected, right, count = np.zeros(len(_FACTORS)), 0, 0
+    for model, findings, examples in exams:
         cuts = model.cut(findings)
-        expected += [
-            replace(model, sharpness=one).probabilities(findings, cuts).sum() for one in _SHARPNESSES
-        ]
-        answers = np.split(cuts, examples.words.starts[1:-1])
-        right += sum(
-            tuple(np.flatnonzero(flags)[1:].tolist()) in analyses
-            for flags, analyses in zip(answers, examples.analyses, strict=True)
-        )
-        count += len(answers)
-    # Half an error is granted, so that a faultless trial does not ask for certainty.
-    found = np.interp(right - 0.5, np.maximum.accumulate(expected), _SHARPNESSES)
-    return float(np.float32(np.average([found, USUAL], weights=[count, _WORDS_BEHIND_USUAL])))
+        sharpened = (replace(model, sharpness=model.sharpness * factor) for factor in _FACTORS)
+        expected += [one.probabilities(findings, cuts).sum() for one in sharpened]
+        for (start, end), analyses in zip(pairwise(examples.words.starts), examples.analyses, strict=True):
+            right += tuple(np.flatnonzero(cuts[start:end])[1:].tolist()) in analyses
+        count += len(examples.words)
+    # Half an error is granted, so that a faultless exam does not ask for certainty.
+    found = np.interp(right - 0.5, np.maximum.accumulate(expected), _FACTORS)
+    return float(np.average([found, _USUAL_FACTOR], weights=[count, _WORDS_BEHIND_USUAL]))

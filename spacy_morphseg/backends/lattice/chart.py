@@ -6,11 +6,15 @@ A path runs from gap 1 to gap `last`. Each of its morphs has a state, and its sc
     for each cut g between the states p and s:  gaps[g, CUT] + transitions[p, s]
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ...compiled import kernel
+
+# Passing a chart to a kernel costs as much as scoring a word, unless the call is inlined.
+word_kernel = partial(kernel, fastmath=True, forceinline=True)
 
 PREFIX, ROOT, SUFFIX = range(3)
 STATES = 3
@@ -50,7 +54,7 @@ def new_sums(longest: int) -> Sums:
     return Sums(*(np.zeros(shape, np.float32) for shape in shapes))
 
 
-@kernel
+@word_kernel
 def best_path(chart: Chart, last: int, sums: Sums, cuts: np.ndarray, first: int) -> None:
     """Viterbi: set `cuts[first + g]` for each gap g at which a morph of the best path starts."""
     spans, gaps, transitions = chart
@@ -89,7 +93,7 @@ def best_path(chart: Chart, last: int, sums: Sums, cuts: np.ndarray, first: int)
         end, following = chosen, state
 
 
-@kernel
+@word_kernel
 def _log_sum(terms: np.ndarray, row: int, column: int, first: int, stop: int) -> float:
     """log sum exp of `terms[row, column, first:stop]`, each of which is replaced by its share of the sum."""
     top = IMPOSSIBLE

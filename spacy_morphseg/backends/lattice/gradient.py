@@ -25,7 +25,8 @@ from .chart import (
     fill_spans,
     sum_paths,
 )
-from .lessons import KNOWN_MORPH, KNOWN_STRING, Morphs
+from .counting import KNOWN_MORPH, KNOWN_STRING, ODDS_UNIT, Summaries
+from .lessons import Morphs
 from .network import WHITENED_UNIT, Network, score_gap
 from .scoring import (
     CLOSES,
@@ -47,6 +48,7 @@ _SMALL = np.float32(2e-3)  # a smaller slope is not worth a step
 
 class Weights(NamedTuple):
     strings: np.ndarray  # [row of the lexicon's table, role]
+    trust: np.ndarray  # [kind of string, role]: the weight of its counted odds
     traits: np.ndarray  # [trait, state]; the first are the shapes
     transitions: np.ndarray
     inputs: np.ndarray  # this and the next are the network's
@@ -59,7 +61,8 @@ class Lessons(NamedTuple):
     starts: np.ndarray
     morphs: Morphs
     strings: Matches
-    profiles: np.ndarray  # [without the word or without its family, match of `strings`]
+    kinds: np.ndarray  # [row of `strings`]
+    views: Summaries  # [without the word or without its family, match of `strings`]
     profile_traits: np.ndarray  # [profile]: its traits
     heads: Matches  # in the word list
     head_traits: np.ndarray  # [row of `heads`]: its traits
@@ -67,13 +70,18 @@ class Lessons(NamedTuple):
 
 
 class Pace(NamedTuple):
-    string_rate: np.float32
-    trait_rate: np.float32
-    network_rate: np.float32
-    string_dropout: np.float32
-    unit_dropout: np.float32
-    margin: np.float32
-    shared: np.float32  # how much of what one state learns about a string the others learn too
+    """The settings of the steps, chosen on the development data of ten lexicons together."""
+
+    string_rate: np.float32 = np.float32(0.07)
+    trust_rate: np.float32 = np.float32(0.03)
+    trait_rate: np.float32 = np.float32(0.025)
+    network_rate: np.float32 = np.float32(0.04)
+    string_dropout: np.float32 = np.float32(0.1)
+    unit_dropout: np.float32 = np.float32(0.2)
+    margin: np.float32 = np.float32(1.5)  # the cost of a wrong gap
+    shared: np.float32 = np.float32(
+        0.5
+    )  # how much of what one state learns about a string the others learn too
 
 
 class Desk(NamedTuple):
@@ -83,12 +91,15 @@ class Desk(NamedTuple):
     right: Chart  # the same, but only right morphs are possible
     slopes: Chart
     sums: Sums
-    seen: Matches  # the word's strings that are not hidden from it
+    strings: Matches  # the word's own, with rows in `weights`
+    weights: np.ndarray
+    learning: np.ndarray  # [match]: the row whose own weights take part, or ABSENT
+    trust: np.ndarray  # the slopes of the weights of that name
     traits: np.ndarray  # [i, j]: the number of a span's traits, and then the traits
     known: np.ndarray  # [i, j]: whether other words have the span as a morph
+    measures: np.ndarray  # [gap, measure]: the evidence
     hidden: np.ndarray  # [gap, unit]
     roles: np.ndarray
-    units: np.ndarray
 
 
 @partial(kernel, fastmath=True)
@@ -102,7 +113,7 @@ def learn(
     pace: Pace,
     desk: Desk,
 ) -> None:
-    """`squares` holds Adagrad's sums of squared slopes. `noise` is uniform, and read from a new place per word."""
+    """`squares` holds Adagrad's sums of squared slopes. Each word reads the uniform `noise` elsewhere."""
     for turn in range(len(order)):
         word, chances = order[turn], noise[turn * 7919 % (len(noise) // 2) :]
         first = lessons.starts[word]
@@ -110,9 +121,9 @@ def learn(
         _score(weights, lessons, first, last, views[turn], chances, pace, desk)
         if _find_slopes(lessons.morphs, word, last, pace.margin, desk) > 5 * _SMALL:
             _step_traits(weights, squares, last, pace.trait_rate, desk)
-            _step_strings(weights.strings, squares.strings, last, pace, desk)
-            if len(weights.inputs):
-                _step_network(weights, squares, lessons.evidence[first:], last, pace.network_rate, desk)
+            _step_strings(weights, squares, lessons, first, last, views[turn], pace, desk)
+            if len(lessons.evidence):
+                _step_network(weights, squares, last, pace.network_rate, desk)
 
 
 @inline
@@ -127,21 +138,23 @@ def _score(
     desk: Desk,
 ) -> None:
     """Fill the chart as if the word, or with `view` 1 its family, were not in the lexicon."""
-    (rows, offsets), heads, seen, spans = lessons.strings, lessons.heads, desk.seen, desk.chart.spans
+    (rows, offsets), heads, spans = lessons.strings, lessons.heads, desk.chart.spans
     base = offsets[first]
     for place in range(last + 2):
-        seen.offsets[place] = offsets[first + place] - base
-    for match in range(seen.offsets[last + 1]):
-        is_private = (view == 1) & (lessons.profiles[view, base + match] < KNOWN_STRING)
-        seen.rows[match] = (
-            ABSENT if is_private | (chances[match] < pace.string_dropout) else rows[base + match]
-        )
-    score_strings(weights.strings, _ONE, weights.traits, seen, 0, last, desk.chart)
+        desk.strings.offsets[place] = offsets[first + place] - base
+    for match in range(offsets[first + last + 1] - base):
+        is_private = (view == 1) & (lessons.views.profiles[view, base + match] < KNOWN_STRING)
+        row, kind = rows[base + match], lessons.kinds[rows[base + match]]
+        desk.learning[match] = row = ABSENT if is_private | (chances[match] < pace.string_dropout) else row
+        for role in range(len(desk.roles)):
+            odds = ODDS_UNIT * lessons.views.odds[view, base + match, role]
+            desk.weights[match, role] = weights.strings[row, role] + weights.trust[kind, role] * odds
+    score_strings(desk.weights, weights.traits, desk.strings, 0, last, desk.chart)
 
     for start in range(1, last):
         for end in range(start + 1, last + 1):
             count, match = 0, offsets[first + start] + end - start - 1
-            profile = lessons.profiles[view, match] if match < offsets[first + start + 1] else 0
+            profile = lessons.views.profiles[view, match] if match < offsets[first + start + 1] else 0
             desk.known[start, end] = profile >= KNOWN_MORPH
             if profile < KNOWN_MORPH:
                 reset_span(weights.traits, start, end, last, spans)
@@ -154,16 +167,16 @@ def _score(
                 )
             desk.traits[start, end, 0] = count
 
-    if len(weights.inputs):
+    if len(lessons.evidence):
         network, hidden = Network(weights.inputs, weights.outputs), desk.hidden
         for gap in range(2, last):
             for unit in range(hidden.shape[1]):
                 hidden[gap, unit] = (
                     IMPOSSIBLE if chances[gap * hidden.shape[1] + unit] < pace.unit_dropout else 0
                 )
-            score_gap(
-                network, lessons.evidence[first + gap], WHITENED_UNIT, hidden[gap], desk.chart.gaps[gap]
-            )
+            for at in range(desk.measures.shape[1]):
+                desk.measures[gap, at] = WHITENED_UNIT * lessons.evidence[first + gap, at]
+            score_gap(network, desk.measures[gap], hidden[gap], desk.chart.gaps[gap])
 
 
 @inline
@@ -228,15 +241,23 @@ def _step_traits(weights: Weights, squares: Weights, last: int, rate: float, des
 
 
 @inline
-def _step_strings(weights: np.ndarray, squares: np.ndarray, last: int, pace: Pace, desk: Desk) -> None:
+def _step_strings(
+    weights: Weights,
+    squares: Weights,
+    lessons: Lessons,
+    first: int,
+    last: int,
+    view: int,
+    pace: Pace,
+    desk: Desk,
+) -> None:
     """The mirror of `score_strings`."""
-    (rows, offsets), (spans, gaps, _), roles = desk.seen, desk.slopes, desk.roles
+    (rows, offsets), (spans, gaps, _), roles = lessons.strings, desk.slopes, desk.roles
+    desk.trust[:] = 0
     for start in range(last + 1):
         end = start
-        for match in range(offsets[start], offsets[start + 1]):
+        for match in range(offsets[first + start], offsets[first + start + 1]):
             end += 1
-            if rows[match] == ABSENT:
-                continue
             for state in range(STATES):
                 roles[OPENS + state] = gaps[start, STARTS + state] + pace.shared * gaps[start, CUT]
                 roles[CLOSES + state] = gaps[end, ENDS + state] + pace.shared * gaps[end, CUT]
@@ -247,28 +268,34 @@ def _step_strings(weights: np.ndarray, squares: np.ndarray, last: int, pace: Pac
                 roles[CUT_BEFORE + step] = gaps[end - step, CUT] if end - step > start + 3 else 0
             roles[LETTER_AND_MORPH] = spans[start + 1, end, ANY]
             roles[MORPH_AND_LETTER] = spans[start, end - 1, ANY]
+            row, kind = desk.learning[match - offsets[first]], lessons.kinds[rows[match]]
             for role in range(len(roles)):
-                _step(weights, squares, rows[match], role, roles[role], pace.string_rate)
+                desk.trust[kind, role] += roles[role] * ODDS_UNIT * lessons.views.odds[view, match, role]
+            if row != ABSENT:
+                for role in range(len(roles)):
+                    _step(weights.strings, squares.strings, row, role, roles[role], pace.string_rate)
+    for kind in range(len(desk.trust)):
+        for role in range(len(roles)):
+            _step(weights.trust, squares.trust, kind, role, desk.trust[kind, role], pace.trust_rate)
 
 
 @inline
-def _step_network(
-    weights: Weights, squares: Weights, evidence: np.ndarray, last: int, rate: float, desk: Desk
-) -> None:
-    gaps, hidden, units = desk.slopes.gaps, desk.hidden, desk.units
+def _step_network(weights: Weights, squares: Weights, last: int, rate: float, desk: Desk) -> None:
+    gaps, hidden, measures = desk.slopes.gaps, desk.hidden, desk.measures
     for gap in range(2, last):
-        total = np.float32(0)
-        for column in range(GAP_SCORES):
-            total += abs(gaps[gap, column])
-        if total < 5 * _SMALL:
-            continue
-        units[:] = 0
-        for column in range(GAP_SCORES):
-            slope = gaps[gap, column]
-            for unit in range(len(units)):
-                units[unit] += slope * weights.outputs[column, unit] * (hidden[gap, unit] > 0)
-                _step(weights.outputs, squares.outputs, column, unit, slope * hidden[gap, unit], rate)
-        for measure in range(len(weights.inputs)):
-            value = WHITENED_UNIT * evidence[gap, measure]
-            for unit in range(len(units)):
-                _step(weights.inputs, squares.inputs, measure, unit, value * units[unit], rate)
+        for unit in range(hidden.shape[1]):
+            slope = np.float32(0)
+            for column in range(GAP_SCORES):
+                slope += gaps[gap, column] * weights.outputs[column, unit]
+            if hidden[gap, unit] > 0 and abs(slope) > _SMALL:
+                for column in range(GAP_SCORES):
+                    _step(
+                        weights.outputs,
+                        squares.outputs,
+                        column,
+                        unit,
+                        gaps[gap, column] * hidden[gap, unit],
+                        rate,
+                    )
+                for at in range(measures.shape[1]):
+                    _step(weights.inputs, squares.inputs, unit, at, slope * measures[gap, at], rate)

@@ -5,20 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...compiled import kernel
 from ...text.batch import Words, hash_spans, offsets_of
 from ..base import Examples
-from .chart import PREFIX, ROOT, STATES, SUFFIX
-from .strings import Matches, StringTable, collect, inherited, most_important
+from .chart import PREFIX, ROOT, SUFFIX
+from .strings import StringTable, collect, inherited, most_important
 
-# A string's profile is five digits: how often it is a prefix, a root, a suffix or no morph, and its length.
-LEVELS = 8
-_LEVEL_OF_COUNT = np.searchsorted([1, 2, 3, 5, 10, 30, 100], np.arange(101), side="right")
-KNOWN_STRING, KNOWN_MORPH = LEVELS, LEVELS**2  # the lowest such profiles
-_NO_MORPH = STATES
-
-_CONTEXT = 7  # the longest string that has weights without being a morph
-_FEW_STRINGS = 100_000  # among more, those seen once are not worth their time
+# Weights go to morphs, and to all strings and beginnings of words up to these lengths.
+_CONTEXT, _BEGINNING = 6, 16
+_FEW_STRINGS = 100_000  # among more, inner strings that occur once are not worth their time
 
 
 class Morphs(NamedTuple):
@@ -84,10 +78,12 @@ def choose_strings(words: Words, morphs: Morphs) -> tuple[StringTable, np.ndarra
     places, lengths = morph_places(morphs, words), morphs.ends - morphs.starts
     room = np.repeat(words.starts[1:], words.lengths) - np.arange(len(words.codes))
     depths = np.full(len(room), _CONTEXT)
+    depths[words.starts[:-1]] = _BEGINNING
     np.maximum.at(depths, places, lengths)
     keys, matches = collect(words, np.minimum(depths, room))
     counts, parents = np.bincount(matches.rows), matches.parents()
     wanted = counts >= (1 if len(keys) < _FEW_STRINGS else 2)
+    wanted[matches.rows[matches.offsets[words.starts[:-1] + 1] - 1]] = True
     wanted[matches.rows[matches.offsets[places] + lengths - 1]] = True
     kept = most_important(
         np.where(inherited(wanted, parents), np.minimum(counts, 2**16 - 1), 0).astype(np.uint16)
@@ -95,66 +91,3 @@ def choose_strings(words: Words, morphs: Morphs) -> tuple[StringTable, np.ndarra
     renumbered = np.zeros(len(keys), np.uint32)
     renumbered[kept] = np.arange(len(kept))
     return StringTable(keys[kept]), renumbered[parents[kept]]
-
-
-def profile_strings(
-    words: Words, morphs: Morphs, families: np.ndarray, matches: Matches, size: int
-) -> tuple[np.ndarray, np.ndarray]:
-    """The profile of each row; and of each match, were its word (0) or its family (1) not in the lexicon."""
-    rows, offsets = matches
-    uses = np.full(len(rows), _NO_MORPH, np.uint8)
-    places, lengths = morph_places(morphs, words), morphs.ends - morphs.starts
-    found = lengths <= np.diff(offsets)[places]  # all, unless two strings share a hash
-    uses[(offsets[places] + lengths - 1)[found]] = morphs.states[found]
-    counts = np.bincount(rows * (STATES + 1) + uses, minlength=size * (STATES + 1))
-    counts = counts.astype(np.int32).reshape(size, -1)
-    sizes = np.zeros(size, np.uint8)
-    sizes[rows] = np.minimum(matches.lengths(), LEVELS) - 1
-    views = [
-        _leave_out(counts, sizes, rows, uses, offsets[words.starts], order, offsets_of(np.bincount(groups)))
-        for groups in (np.arange(len(words)), families)
-        for order in [np.argsort(groups, kind="stable")]
-    ]
-    digits = _LEVEL_OF_COUNT[np.minimum(counts, len(_LEVEL_OF_COUNT) - 1)]
-    return np.ravel_multi_index((*digits.T, sizes), (LEVELS,) * 5), np.stack(views)
-
-
-@kernel
-def _leave_out(
-    counts: np.ndarray,
-    sizes: np.ndarray,
-    rows: np.ndarray,
-    uses: np.ndarray,
-    first_matches: np.ndarray,
-    order: np.ndarray,
-    groups: np.ndarray,
-) -> np.ndarray:
-    profiles = np.empty(len(rows), np.uint16)
-    for group in range(len(groups) - 1):
-        for change in (-1, 0, 1):
-            for at in range(groups[group], groups[group + 1]):
-                for match in range(first_matches[order[at]], first_matches[order[at] + 1]):
-                    row = rows[match]
-                    counts[row, uses[match]] += change
-                    if change == 0:
-                        profile = 0
-                        for use in range(STATES + 1):
-                            count = min(counts[row, use], len(_LEVEL_OF_COUNT) - 1)
-                            profile = profile * LEVELS + _LEVEL_OF_COUNT[count]
-                        profiles[match] = profile * LEVELS + sizes[row]
-    return profiles
-
-
-def string_traits() -> list[list[np.ndarray]]:
-    """For every profile, the combinations of its digits that have a weight."""
-    prefix, root, suffix, other, length = np.indices((LEVELS,) * 5).reshape(5, -1)
-    morph = np.maximum.reduce([prefix, root, suffix])
-    surplus = np.clip(other - morph + 2, 0, LEVELS - 1)
-    return [
-        [morph, length],
-        [root, length],
-        [prefix, root],
-        [suffix, root],
-        [morph, other],
-        [np.minimum(morph, 2), surplus, length],
-    ]

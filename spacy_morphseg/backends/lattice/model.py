@@ -1,12 +1,11 @@
-"""A trained lattice: its tables, its files, and what it says about words."""
+"""A trained lattice: its tables, and what it says about words."""
 
 from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple, Self
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
-from ...arrays import load_arrays, require, save_arrays
 from ...compiled import kernel
 from ...text.batch import Cuts, Words
 from .chart import (
@@ -22,21 +21,19 @@ from .chart import (
     new_chart,
     new_sums,
     sum_paths,
+    word_kernel,
 )
-from .network import UNITS, Network, score_gap
-from .scoring import ROLES, SHAPES, score_strings
+from .network import Network, score_gap
+from .scoring import score_strings
 from .strings import Matches, StringTable, marked
-from .word_list import EVIDENCE, HEAD_MEASURES, TAIL_MEASURES, WordList
-
-_LARGEST_WEIGHT = 1000
+from .word_list import WordList
 
 
 class Scores(NamedTuple):
-    """The weights that score a word. The first two are bytes, which count in steps of `unit`."""
+    """The weights that score a word. The first two are bytes."""
 
     strings: np.ndarray  # [row of the lexicon's table, role]
     heads: np.ndarray  # [head of the word list, state]
-    unit: np.float32
     shapes: np.ndarray
     transitions: np.ndarray
 
@@ -56,7 +53,7 @@ class Model:
     scores: Scores
     word_list: WordList | None
     network: Network
-    sharpness: float = 1  # probabilities follow exp(sharpness * score)
+    sharpness: float  # probabilities follow exp(sharpness * score)
 
     def find(self, words: Words) -> Findings:
         words = marked(words)
@@ -64,7 +61,7 @@ class Model:
         if self.word_list is None:
             nothing = Matches(strings.rows[:0], strings.offsets[:0])
             return Findings(words.starts, strings, nothing, np.zeros((0, GAP_SCORES), np.float32))
-        gaps = _score_gaps(self.network, self.word_list.evidence(words), np.zeros(UNITS, np.float32))
+        gaps = _score_gaps(self.network, self.word_list.evidence(words))
         return Findings(words.starts, strings, self.word_list.heads.find(words), gaps)
 
     def cut(self, findings: Findings) -> Cuts:
@@ -89,78 +86,27 @@ class Model:
         longest = np.diff(findings.starts).max(initial=0)
         return new_chart(longest, self.scores.transitions.copy()), new_sums(longest)
 
-    def save(self, path: Path) -> None:
-        keys, measures = np.zeros(0, np.uint32), np.zeros((0, 0), np.int8)
-        listed = self.word_list
-        save_arrays(
-            path,
-            string_keys=self.strings.keys,
-            strings=self.scores.strings,
-            heads=self.scores.heads,
-            shapes=self.scores.shapes,
-            transitions=self.scores.transitions,
-            factors=np.array([self.scores.unit, self.sharpness], np.float32),
-            head_keys=listed.heads.keys if listed else keys,
-            head_measures=listed.head_measures if listed else measures,
-            tail_keys=listed.tails.keys if listed else keys,
-            tail_measures=listed.tail_measures if listed else measures,
-            **self.network._asdict(),
-        )
 
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        arrays = load_arrays(
-            path,
-            **dict.fromkeys(["string_keys", "head_keys", "tail_keys"], (np.uint32, 1)),
-            **dict.fromkeys(["strings", "heads", "head_measures", "tail_measures"], (np.int8, 2)),
-            **dict.fromkeys(["shapes", "transitions", "inputs", "outputs"], (np.float32, 2)),
-            factors=(np.float32, 1),
-        )
-        strings, heads, tails = (StringTable(arrays[f"{name}_keys"]) for name in ("string", "head", "tail"))
-        require(len(strings) and bool(len(heads)) == bool(len(tails)), "a table of strings is empty")
-        shapes = {
-            "strings": (len(strings), ROLES),
-            "heads": (len(heads), STATES),
-            "head_measures": (len(heads), HEAD_MEASURES) if len(heads) else (0, 0),
-            "tail_measures": (len(tails), TAIL_MEASURES) if len(heads) else (0, 0),
-            "shapes": (SHAPES, STATES),
-            "transitions": (STATES, STATES),
-            "inputs": (EVIDENCE if len(heads) else 0, UNITS),
-            "outputs": (GAP_SCORES, UNITS),
-            "factors": (2,),
-        }
-        for name, shape in shapes.items():
-            array = arrays[name]
-            require(array.shape == shape, f"{name} has the wrong shape")
-            require(array.dtype == np.int8 or (abs(array) < _LARGEST_WEIGHT).all(), f"{name} is out of range")
-        unit, sharpness = arrays["factors"]
-        require(unit > 0 and sharpness > 0, "factors is out of range")
-        return cls(
-            strings,
-            Scores(arrays["strings"], arrays["heads"], unit, arrays["shapes"], arrays["transitions"]),
-            WordList(heads, arrays["head_measures"], tails, arrays["tail_measures"]) if len(heads) else None,
-            Network(arrays["inputs"], arrays["outputs"]),
-            float(sharpness),
-        )
-
-
-@kernel
-def _score_gaps(network: Network, evidence: np.ndarray, hidden: np.ndarray) -> np.ndarray:
+@partial(kernel, fastmath=True)
+def _score_gaps(network: Network, evidence: np.ndarray) -> np.ndarray:
     scores = np.zeros((len(evidence), GAP_SCORES), np.float32)
+    measures, hidden = np.zeros(evidence.shape[1], np.float32), np.zeros(len(network.inputs), np.float32)
     for gap in range(len(evidence)):
         if evidence[gap, 0]:
+            for at in range(len(measures)):
+                measures[at] = evidence[gap, at]
             hidden[:] = 0
-            score_gap(network, evidence[gap], np.float32(1), hidden, scores[gap])
+            score_gap(network, measures, hidden, scores[gap])
     return scores
 
 
-@kernel
+@word_kernel
 def _score_word(scores: Scores, findings: Findings, word: int, chart: Chart) -> int:
     """Fill the chart, and return the word's last gap."""
     first = findings.starts[word]
     last = findings.starts[word + 1] - first - 1
-    score_strings(scores.strings, scores.unit, scores.shapes, findings.strings, first, last, chart)
-    if len(findings.gaps):
+    score_strings(scores.strings, scores.shapes, findings.strings, first, last, chart)
+    if len(findings.gaps) > 0:
         rows, offsets = findings.heads
         for start in range(1, last):
             for column in range(GAP_SCORES):
@@ -169,7 +115,7 @@ def _score_word(scores: Scores, findings: Findings, word: int, chart: Chart) -> 
             for match in range(offsets[first + start], offsets[first + start + 1]):
                 end += 1
                 for state in range(STATES):
-                    chart.spans[start, end, state] += scores.unit * scores.heads[rows[match], state]
+                    chart.spans[start, end, state] += scores.heads[rows[match], state]
     return last
 
 

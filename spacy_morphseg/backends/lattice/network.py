@@ -1,26 +1,26 @@
 """One hidden layer that turns a word list's evidence about a gap into the gap's scores."""
 
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ...compiled import kernel
-from .chart import GAP_SCORES
+from .chart import GAP_SCORES, word_kernel
 
 UNITS = 32
 # Evidence is held in bytes. In training, this many steps make one standard deviation.
 _STEPS = 16
+WHITENED_UNIT = np.float32(1 / _STEPS)
 _SAMPLE = 100_000
 
 
 class Network(NamedTuple):
-    inputs: np.ndarray  # [measure, unit]
+    inputs: np.ndarray  # [unit, measure]
     outputs: np.ndarray  # [score of a gap, unit]
 
 
 def new_network(measures: int, rng: np.random.Generator) -> Network:
-    return Network(*(0.1 * rng.standard_normal((size, UNITS), np.float32) for size in (measures, GAP_SCORES)))
+    shapes = (UNITS, measures), (GAP_SCORES, UNITS)
+    return Network(*(0.1 * rng.standard_normal(shape, np.float32) for shape in shapes))
 
 
 def whiten(evidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -32,7 +32,7 @@ def whiten(evidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     sample = sample[sample[:, 0] > 0, 1:].astype(np.float64)
     matrix = np.eye(evidence.shape[1])
     if len(sample):
-        means, deviations = sample.mean(axis=0), sample.std(axis=0) + 1
+        means, deviations = sample.mean(axis=0), sample.std(axis=0) + 0.5
         standard = (sample - means) / deviations
         variances, axes = np.linalg.eigh(standard.T @ standard / len(sample))
         matrix[1:, 1:] = (axes / np.sqrt(variances + 0.1)) @ axes.T / deviations[:, None]
@@ -43,23 +43,17 @@ def whiten(evidence: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate(steps), matrix
 
 
-WHITENED_UNIT = np.float32(1 / _STEPS)
-
-
-@partial(kernel, fastmath=True)
-def score_gap(
-    network: Network, evidence: np.ndarray, unit: float, hidden: np.ndarray, scores: np.ndarray
-) -> None:
-    """hidden = relu(hidden + unit * evidence @ inputs);  scores += outputs @ hidden"""
+@word_kernel
+def score_gap(network: Network, measures: np.ndarray, hidden: np.ndarray, scores: np.ndarray) -> None:
+    """hidden = relu(hidden + inputs @ measures);  scores += outputs @ hidden"""
     inputs, outputs = network
-    for measure in range(len(inputs)):
-        value = unit * evidence[measure]
-        for at in range(len(hidden)):
-            hidden[at] += value * inputs[measure, at]
-    for at in range(len(hidden)):
-        hidden[at] = max(hidden[at], np.float32(0))
+    for unit in range(len(hidden)):
+        total = hidden[unit]
+        for at in range(len(measures)):
+            total += inputs[unit, at] * measures[at]
+        hidden[unit] = max(total, np.float32(0))
     for column in range(GAP_SCORES):
         total = np.float32(0)
-        for at in range(len(hidden)):
-            total += hidden[at] * outputs[column, at]
+        for unit in range(len(hidden)):
+            total += outputs[column, unit] * hidden[unit]
         scores[column] += total

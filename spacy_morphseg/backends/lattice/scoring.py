@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ...compiled import inline, kernel
-from .chart import ANY, CUT, ENDS, GAP_SCORES, STARTS, STATES, Chart
+from ...compiled import inline
+from .chart import ANY, CUT, ENDS, GAP_SCORES, PREFIX, ROOT, STARTS, STATES, SUFFIX, Chart, word_kernel
 from .strings import Matches
 
 # A string has a weight for each role that it can play in a word.
@@ -33,15 +33,9 @@ def reset_span(shapes: np.ndarray, start: int, end: int, last: int, spans: np.nd
     spans[start, end, ANY] = 0
 
 
-@kernel
+@word_kernel
 def score_strings(
-    weights: np.ndarray,
-    unit: float,
-    shapes: np.ndarray,
-    matches: Matches,
-    first: int,
-    last: int,
-    chart: Chart,
+    weights: np.ndarray, shapes: np.ndarray, matches: Matches, first: int, last: int, chart: Chart
 ) -> None:
     """Start the chart of the word at place `first`. A role that a string is too short for weighs 0."""
     rows, offsets = matches
@@ -52,17 +46,26 @@ def score_strings(
         for start in range(1, end):
             reset_span(shapes, start, end, last, spans)
     for start in range(last + 1):
-        end = start
-        for match in range(offsets[first + start], offsets[first + start + 1]):
-            row = rows[match]
-            end += 1
+        prefix = root = suffix = one = two = three = np.float32(0)
+        end = np.uint32(start)
+        for row in rows[offsets[first + start] : offsets[first + start + 1]]:
+            before, end = end, np.uint32(end + 1)
+            prefix += weights[row, OPENS + PREFIX]
+            root += weights[row, OPENS + ROOT]
+            suffix += weights[row, OPENS + SUFFIX]
+            one += weights[row, CUT_AFTER + 1]
+            two += weights[row, CUT_AFTER + 2]
+            three += weights[row, CUT_AFTER + 3]
             for state in range(STATES):
-                gaps[start, STARTS + state] += unit * weights[row, OPENS + state]
-                gaps[end, ENDS + state] += unit * weights[row, CLOSES + state]
-                spans[start, end, state] += unit * weights[row, MORPH + state]
-            for step in range(1, 4):
-                gaps[start + step, CUT] += unit * weights[row, CUT_AFTER + step]
-            for step in range(1, 3):
-                gaps[end - step, CUT] += unit * weights[row, CUT_BEFORE + step]
-            spans[start + 1, end, ANY] += unit * weights[row, LETTER_AND_MORPH]
-            spans[start, end - 1, ANY] += unit * weights[row, MORPH_AND_LETTER]
+                gaps[end, ENDS + state] += weights[row, CLOSES + state]
+                spans[start, end, state] += weights[row, MORPH + state]
+            gaps[before, CUT] += weights[row, CUT_BEFORE + 1]
+            gaps[before - 1, CUT] += weights[row, CUT_BEFORE + 2]
+            spans[start + 1, end, ANY] += weights[row, LETTER_AND_MORPH]
+            spans[start, before, ANY] += weights[row, MORPH_AND_LETTER]
+        gaps[start, STARTS + PREFIX] += prefix
+        gaps[start, STARTS + ROOT] += root
+        gaps[start, STARTS + SUFFIX] += suffix
+        gaps[start + 1, CUT] += one
+        gaps[start + 2, CUT] += two
+        gaps[start + 3, CUT] += three

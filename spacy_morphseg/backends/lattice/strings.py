@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...compiled import inline, kernel
-from ...text.batch import EMPTY_HASH, Words, extend_hash, offsets_of
+from ...text.batch import EMPTY_HASH, Cuts, Words, extend_hash, offsets_of
 
 # The row of every string that a table lacks. Its weights are zero.
 ABSENT = 0
 # Beyond Unicode, so that no word holds them.
 _OPENER, _CLOSER = 0x110000, 0x110001
+_HOT_ROWS = 8192
 _HALF = np.uint64(32)
 
 
@@ -55,6 +56,13 @@ def marked(words: Words) -> Words:
     return Words(_mark(words.codes, words.starts), words.starts + 2 * np.arange(len(words.starts)))
 
 
+def marked_cuts(words: Words, cuts: Cuts) -> Cuts:
+    """The flags of the cuts inside `words`, along the places of the marked words."""
+    flags = _mark(cuts.astype(np.uint32), words.starts) == 1
+    flags[words.starts[:-1] + 2 * np.arange(len(words)) + 1] = False
+    return flags
+
+
 def collect(words: Words, depths: np.ndarray) -> tuple[np.ndarray, Matches]:
     """The keys of the different strings of up to `depths[p]` letters from each place `p`, and their rows."""
     offsets = offsets_of(depths)
@@ -79,6 +87,11 @@ def most_important(importance: np.ndarray, limit: int | None = None) -> np.ndarr
     """ABSENT and then the rows of any importance, the greatest first. Of equals, a parent comes first."""
     rows = np.flatnonzero(importance[1:]) + 1
     return np.append(ABSENT, rows[np.argsort(importance.max() - importance[rows], kind="stable")])[:limit]
+
+
+def storage_order(keys: np.ndarray) -> np.ndarray:
+    """The first rows stay together for the processor's cache. The rest go by key, which compresses them."""
+    return np.append(np.arange(len(keys[:_HOT_ROWS])), _HOT_ROWS + np.argsort(keys[_HOT_ROWS:]))
 
 
 def _empty_slots(count: int) -> np.ndarray:
