@@ -5,12 +5,13 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Self
 
 import numpy as np
 import regex
 
+from ..compiled import kernel
 from .batch import Words, encode
 from .folding import SEPARATORS, fold_case, lower
 from .tokens import JOINERS, MARKS
@@ -117,13 +118,23 @@ def _groups(group_of: Mapping[str, str]) -> dict[str, str]:
 
 def _common(groups: Mapping[str, str], words: Words) -> list[str]:
     """The groups of characters that enough words have one of."""
-    starts = words.starts[:-1][words.lengths > 0]
-    return [
-        name
-        for name, members in groups.items()
-        if np.logical_or.reduceat(np.isin(words.codes, encode(members), kind="table"), starts).mean()
-        >= COMMON_SHARE
-    ]
+    group_of = np.full(0x110000, -1, np.int32)
+    for number, members in enumerate(groups.values()):
+        group_of[encode(members)] = number
+    counts = _words_with(group_of[words.codes], words.starts, len(groups))
+    return list(compress(groups, counts >= COMMON_SHARE * len(words)))
+
+
+@kernel
+def _words_with(groups: np.ndarray, starts: np.ndarray, group_count: int) -> np.ndarray:
+    """For each group, how many words have a letter of it. A letter of no group has -1."""
+    counts, last_word = np.zeros(group_count, np.int64), np.full(group_count, -1)
+    for word in range(len(starts) - 1):
+        for group in groups[starts[word] : starts[word + 1]]:
+            if group >= 0 and last_word[group] != word:
+                counts[group] += 1
+                last_word[group] = word
+    return counts
 
 
 def _cluster_cuts(analyses: Iterable[Sequence[str]], language: str | None) -> str:
@@ -136,16 +147,17 @@ def _cluster_cuts(analyses: Iterable[Sequence[str]], language: str | None) -> st
 
 
 def _spellings(variants: Mapping[str, str], words: Words, language: str | None) -> Iterable[str]:
-    final_codes = words.codes[words.starts[1:][words.lengths > 0] - 1]
+    uses = np.bincount(words.codes)
+    final_uses = np.bincount(words.codes[words.starts[1:][words.lengths > 0] - 1], minlength=len(uses))
 
-    def count(characters: str, codes: np.ndarray) -> Counter[str]:
+    def count(characters: str, code_counts: np.ndarray) -> Counter[str]:
         counts: Counter[str] = Counter()
         for character in characters:
-            counts[lower(character, language)] += np.count_nonzero(codes == ord(character))
+            counts[lower(character, language)] += code_counts[ord(character)]
         return counts
 
     for folded, characters in variants.items():
         if any(lower(character, language) != folded for character in characters):
-            anywhere, final = count(characters, words.codes), count(characters, final_codes)
+            anywhere, final = count(characters, uses), count(characters, final_uses)
             usual = max(anywhere, key=lambda letter: anywhere[letter] - final[letter])
             yield folded + usual + max(anywhere, key=lambda letter: (final[letter], anywhere[letter]))
