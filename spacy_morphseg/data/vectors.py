@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -73,14 +73,16 @@ class Vectors:
         return self.rows_of(prefix_hashes(words))
 
     def _directions(self, rows: np.ndarray, centre: bool) -> np.ndarray:
-        directions = _normalized(self.table[rows])
-        return _normalized(directions - self._mean_direction) if centre else directions
+        """Each row at length 1. A row of zeros stands for no vector, and becomes NaN."""
+        found = self.table[rows].astype(np.float32, copy=False)
+        vectors = found - self._mean if centre else found
+        lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+        return vectors / np.where(found.any(axis=1) & (lengths > 0), lengths, np.nan)[:, None]
 
     @cached_property
-    def _mean_direction(self) -> np.ndarray:
-        """Of the frequent words, as the long tail of rare ones leans another way."""
-        directions = _normalized(self.table[list(islice(self.rows.values(), _WORDS_IN_MEAN))])
-        return np.nan_to_num(directions).mean(axis=0)
+    def _mean(self) -> np.ndarray:
+        rows = np.fromiter(self.rows.values(), np.int64)
+        return np.nanmean(self.table[rows[:: len(rows) // _WORDS_IN_MEAN + 1]], axis=0, dtype=np.float32)
 
     @cached_property
     def _rows_by_hash(self) -> tuple[np.ndarray, np.ndarray]:
@@ -101,12 +103,6 @@ def values_at(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray, default:
         return np.full(wanted.shape, default, values.dtype)
     places = np.searchsorted(keys, wanted) % len(keys)
     return np.where(keys[places] == wanted, values[places], default)
-
-
-def _normalized(vectors: np.ndarray) -> np.ndarray:
-    """Each row at length 1. A row of zeros has no direction, and becomes NaN."""
-    with np.errstate(invalid="ignore", divide="ignore"):
-        return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float32))[:, None]
 
 
 def load_vectors(source: Any, language: str | None = None) -> Vectors:

@@ -51,7 +51,7 @@ def test_all_sources_give_the_same_folded_words(sources, name):
 
 def test_centring_takes_out_what_all_words_share(vectors):
     shifted = load_vectors(vectors)
-    shifted.table = shifted.table + 3
+    shifted.table = shifted.table.astype(np.float64) + 3
     first, second = np.arange(0, 200), np.arange(200, 400)
     assert shifted.row_cosines(first, second, centre=False).mean() > 0.8
     assert abs(shifted.row_cosines(first, second).mean()) < 0.1

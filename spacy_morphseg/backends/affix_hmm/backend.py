@@ -4,13 +4,14 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from ...arrays import require
-from ...text.batch import Words, encode, offsets_of
+from ...text.batch import Words
 from ...text.folding import MAX_WORD_LENGTH
 from ..base import GapBackend, TrainingData
 from ..ranges import check_ranges
@@ -18,6 +19,7 @@ from .chart import Grammar, empty_chart
 from .counts import Counts, number_letters
 from .cutting import boundary_shares
 from .grammar import make_grammar
+from .joining import Signs
 from .meanings import Meanings, weigh_gaps
 
 if TYPE_CHECKING:
@@ -26,7 +28,7 @@ if TYPE_CHECKING:
 _FILE = "cutting.json"
 _WIDEST_BIAS = 10
 _NEW_ROOTS = 0.2  # less than in training, where a word cannot use its own count
-_SEPARATOR_WEIGHT = 1e6
+_LEAST_COVERAGE = 0.5
 # The model is too sure of its best reading, and of what it leaves whole. Its log odds are scaled by
 # `_SLOPE`, and a boundary that it gives `_EVEN_SHARE` is as likely right as wrong.
 _SLOPE = 0.45
@@ -52,7 +54,7 @@ class AffixHmm(GapBackend):
 
     counts: Counts
     meanings: Meanings
-    separators: str
+    signs: Signs
     cut_bias: float
 
     @classmethod
@@ -60,13 +62,17 @@ class AffixHmm(GapBackend):
         from .learning import learn
         from .tuning import best_bias
 
-        words = Words.of(_most_frequent(data.word_counts, options.max_words))
-        joined, gap_weights, _ = _joined(words, np.ones(len(words.codes), np.float32), data.separators)
+        listed = _most_frequent(data.word_counts, options.max_words)
+        words = Words.of(
+            listed if data.vectors is None else _more_words(listed, data.vectors, options.max_words)
+        )
+        signs = Signs.of(words, data.separators)
+        joined, gap_weights, _ = signs.joined(words, np.ones(len(words.codes), np.float32))
         counts = learn(joined, gap_weights, options.iterations)
-        model = cls(counts, Meanings.none(), data.separators, options.cut_bias or 0.0)
+        model = cls(counts, Meanings.none(), signs, options.cut_bias or 0.0)
         if options.cut_bias is None and len(data.dev.words):
             model = replace(model, cut_bias=best_bias(data.dev, model._log_odds(data.dev.words)))
-        return model if data.vectors is None else model._informed(data.vectors.covering(words))
+        return model if data.vectors is None else model._informed(data.vectors.covering(listed))
 
     def _informed(self, vectors: "Vectors") -> Self:
         """With what the vectors say about those of their words whose cuts it changes."""
@@ -82,7 +88,7 @@ class AffixHmm(GapBackend):
         return 1 / (1 + np.exp(-self.cut_bias - self._log_odds(words)))
 
     def _log_odds(self, words: Words) -> np.ndarray:
-        joined, gap_weights, kept = _joined(words, self.meanings.gap_weights(words), self.separators)
+        joined, gap_weights, kept = self.signs.joined(words, self.meanings.gap_weights(words))
         letters = number_letters(joined.codes, self.counts.letters)
         chart = empty_chart(joined.lengths.max(initial=0))
         shares = np.ones(len(words.codes), np.float32)
@@ -99,16 +105,16 @@ class AffixHmm(GapBackend):
     def save(self, folder: Path) -> None:
         self.counts.save(folder)
         self.meanings.save(folder)
-        (folder / _FILE).write_text(json.dumps({"separators": self.separators, "cut_bias": self.cut_bias}))
+        (folder / _FILE).write_text(json.dumps({**vars(self.signs), "cut_bias": self.cut_bias}))
 
     @classmethod
     def load(cls, folder: Path, options: Options) -> Self:
         settings = json.loads((folder / _FILE).read_bytes())
         require(isinstance(settings, dict), f"{_FILE} holds no settings")
-        separators, bias = settings.get("separators"), settings.get("cut_bias")
-        require(isinstance(separators, str), "its separators are no text")
+        separators, closers, bias = map(settings.get, ("separators", "closers", "cut_bias"))
+        require(isinstance(separators, str) and isinstance(closers, str), "its signs are no text")
         require(isinstance(bias, float) and abs(bias) <= _WIDEST_BIAS, "its cut_bias is out of range")
-        return cls(Counts.load(folder), Meanings.load(folder), separators, bias)
+        return cls(Counts.load(folder), Meanings.load(folder), Signs(separators, closers), bias)
 
 
 def _most_frequent(word_counts: Mapping[str, float], size: int) -> list[str]:
@@ -117,12 +123,10 @@ def _most_frequent(word_counts: Mapping[str, float], size: int) -> list[str]:
     return list(word_counts)[: np.count_nonzero(counts >= counts[:size][-1])]
 
 
-def _joined(
-    words: Words, gap_weights: np.ndarray, separators: str
-) -> tuple[Words, np.ndarray, np.ndarray | slice]:
-    """The words with a sure boundary for each separator, their gaps' weights, and the letters kept."""
-    kept = ~np.isin(words.codes, encode(separators))
-    if kept.all():
-        return words, gap_weights, slice(None)
-    gap_weights[1:][~kept[:-1]] = _SEPARATOR_WEIGHT
-    return Words(words.codes[kept], np.unique(offsets_of(kept)[words.starts])), gap_weights[kept], kept
+def _more_words(words: list[str], vectors: "Vectors", size: int) -> list[str]:
+    """A short list filled up to `size` with the vectors' frequent words, if they are of its language."""
+    if len(words) >= size or sum(word in vectors.rows for word in words) < _LEAST_COVERAGE * len(words):
+        return words
+    known, letters = set(words), set("".join(words))
+    others = (word for word in vectors.rows if word not in known and word.isalpha() and letters >= set(word))
+    return [*words, *islice((word for word in others if len(word) <= MAX_WORD_LENGTH), size - len(words))]

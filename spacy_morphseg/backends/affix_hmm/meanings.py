@@ -24,21 +24,27 @@ _UNIT = 1 / 32  # of a stored log weight
 def weigh_gaps(words: Words, vectors: "Vectors") -> np.ndarray:
     """For each letter, the log weight in `_UNIT`s of a boundary in front of it.
 
-    It grows with the cosine between the word and its part on either side. Only the margin over the usual
-    cosine counts, so that neither vectors of pure noise nor those of shared spelling favour cutting as such.
+    It grows with the best cosine between the part on the left and a longer start of the word, and with that
+    between the part on the right and the word. Only the margin over the usual cosine counts, so that neither
+    vectors of pure noise nor those of shared spelling favour cutting as such.
     """
     places = np.arange(len(words.codes))
     starts, ends = (np.repeat(edges, words.lengths) for edges in (words.starts[:-1], words.starts[1:]))
-    wholes = np.repeat(vectors.rows_of(words.hashes()), words.lengths)
-    margins = np.zeros(len(places), np.float32)
-    for firsts, lasts, shortest in ((starts, places, _SHORTEST_LEFT), (places, ends, _SHORTEST_RIGHT)):
-        gaps = np.flatnonzero((lasts - firsts >= shortest) & (places > starts))
-        parts = vectors.rows_of(hash_spans(words.codes, firsts[gaps], lasts[gaps]))
-        cosines = vectors.row_cosines(parts, wholes[gaps])
-        gaps, cosines = gaps[np.isfinite(cosines)], cosines[np.isfinite(cosines)]
-        if len(gaps):
-            margins[gaps] += (cosines - cosines.mean()).clip(-_WIDEST_MARGIN, _WIDEST_MARGIN)
-    return np.rint(margins * (_WEIGHT / _UNIT)).astype(np.int8)
+    prefixes = vectors.prefix_rows(words)
+    lefts, rights = np.full((2, len(places)), np.nan, np.float32)
+    gaps = np.flatnonzero((places - starts >= _SHORTEST_LEFT) & (prefixes[places - 1] >= 0))
+    for further in range(words.lengths.max()):
+        gaps = gaps[gaps + further < ends[gaps]]
+        lefts[gaps] = np.fmax(lefts[gaps], vectors.row_cosines(prefixes[gaps - 1], prefixes[gaps + further]))
+    gaps = np.flatnonzero((ends - places >= _SHORTEST_RIGHT) & (places > starts))
+    parts = vectors.rows_of(hash_spans(words.codes, gaps, ends[gaps]))
+    rights[gaps] = vectors.row_cosines(parts, prefixes[ends[gaps] - 1])
+    return np.rint((_margins(lefts) + _margins(rights)) * (_WEIGHT / _UNIT)).astype(np.int8)
+
+
+def _margins(cosines: np.ndarray) -> np.ndarray:
+    usual = np.nansum(cosines) / max(np.isfinite(cosines).sum(), 1)
+    return np.nan_to_num(cosines - usual).clip(-_WIDEST_MARGIN, _WIDEST_MARGIN)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from ..base import Backend, TrainingData
 from ..ranges import check_ranges
 
 _FILE = "parents.safetensors"
+_SHORTEST_ROOT = 2  # where the paper's own example stops
 
 
 def training_words(data: TrainingData) -> tuple[Words, Vectors]:
@@ -52,7 +53,9 @@ class SemanticBaseline(Backend):
         word_rows = np.repeat(rows[words.starts[1:] - 1], words.lengths)
         is_parent = vectors.row_cosines(rows, word_rows, options.centre) > options.threshold
         part_lengths = np.arange(1, len(rows) + 1) - np.repeat(words.starts[:-1], words.lengths)
-        lengths = np.maximum.reduceat(part_lengths * is_parent, words.starts[:-1])
+        lengths = np.maximum.reduceat(
+            part_lengths * (is_parent & (part_lengths >= _SHORTEST_ROOT)), words.starts[:-1]
+        )
         keys, firsts = np.unique(words.hashes()[lengths > 0], return_index=True)
         return cls(keys, lengths[lengths > 0][firsts].astype(np.uint8))
 

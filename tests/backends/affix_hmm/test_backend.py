@@ -70,6 +70,13 @@ def test_an_affix_is_learnt_behind_a_separator():
     assert found == [(root, "lar"), ("un", root, "\u200c", "lar", "ed")]
 
 
+def test_a_final_apostrophe_is_a_morph_unless_the_language_spells_with_it(model):
+    root = next(word for word in WORDS if LEXICON[word] == (word,) and word.endswith("k"))
+    assert model.segment([f"{root}lar'"]) == [(root, "lar", "'")]
+    ejective = root.replace("k", "k'")
+    assert train(words=[word.replace("k", "k'") for word in WORDS]).segment([ejective]) == [(ejective,)]
+
+
 def test_cut_bias_cuts_more_or_less():
     counts = [count_morphs(train(words=WORDS[:300], cut_bias=bias)) for bias in (-10, -4, 0, 4)]
     assert len(UNSEEN) == counts[0] < counts[1] < counts[2] < counts[3]
@@ -94,12 +101,21 @@ def test_rare_words_are_left_out_but_never_for_their_place_in_the_list(model):
 
 def test_vectors_settle_doubtful_cuts_and_are_not_needed_afterwards(tmp_path):
     lexicon = dict(list(LEXICON.items())[:150])
-    plain = train(words=list(lexicon), cut_bias=-2)
-    informed = train(words=list(lexicon), cut_bias=-2, vectors=toy.make_vectors(LEXICON, dimensions=300))
+    settings = {"words": list(lexicon), "cut_bias": -2, "max_words": len(lexicon)}
+    plain = train(**settings)
+    informed = train(**settings, vectors=toy.make_vectors(LEXICON, dimensions=300))
     assert evaluate(informed, LEXICON)["bpr_f"] > evaluate(plain, LEXICON)["bpr_f"]
     informed.save_pretrained(tmp_path / "model")
     assert Segmenter.from_pretrained(tmp_path / "model").segment(LEXICON) == informed.segment(LEXICON)
     assert (tmp_path / "model" / "meanings.safetensors").stat().st_size < 10 * len(LEXICON)
+
+
+def test_a_short_list_is_filled_with_the_vectors_words_if_they_fit_it():
+    vectors = toy.make_vectors(LEXICON)
+    plain, filled = (train(words=WORDS[:40], vectors=some) for some in (None, vectors))
+    assert evaluate(filled, UNSEEN)["bpr_f"] > evaluate(plain, UNSEEN)["bpr_f"] + 3
+    foreign = [word[::-1] for word in WORDS[:40]]
+    assert train(words=foreign, vectors=vectors).backend.counts.word_count == pytest.approx(40)
 
 
 @pytest.mark.parametrize("kind", ["noise", "zeros", "other words"])
