@@ -180,7 +180,7 @@ def measure(name):
 
     scores = scored(score, gold(language, "train", "test")) | scored(score_word_pairs, labels(language))
     sample = word_list(language)[::5]
-    speed = len(sample) / timed(model.segment, sample, clock=time.process_time)[1]
+    speed = len(sample) / min(timed(model.segment, sample, clock=time.process_time)[1] for _ in range(3))
     test = scored(score, gold(language, "test"))["bpr_f"]
     return {**scores, "test_bpr_f": test, "seconds": round(seconds, 1), "words_per_second": round(speed)}
 

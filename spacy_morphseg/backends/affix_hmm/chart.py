@@ -35,11 +35,12 @@ class Chart(NamedTuple):
     closed: np.ndarray  # [place, kind]: the weight of all up to here, if a morph of this kind ends here
     opened: np.ndarray  # [place, kind]: the same, if one starts here
     rest: np.ndarray  # [place, kind]: the weight of all from here on, over that of all readings
+    after: np.ndarray  # [place, kind]: the same, if a morph of this kind ends here
 
 
 def empty_chart(longest_word: int) -> Chart:
     spans, places = (longest_word, LONGEST_MORPH + 1), (longest_word + 1, KINDS)
-    shapes = (spans, (*spans, KINDS), (*spans, KINDS), places, places, places)
+    shapes = (spans, (*spans, KINDS), (*spans, KINDS), places, places, places, places)
     return Chart(np.zeros(spans, np.uint64), *map(np.zeros, shapes))
 
 
@@ -86,55 +87,83 @@ def look_up_spans(codes: np.ndarray, letters: np.ndarray, grammar: Grammar, char
 def sum_readings(gap_weights: np.ndarray, grammar: Grammar, chart: Chart) -> float:
     """Turn counts into weights and shares, and return the weight of all readings. With j = i + length:
 
-    closed[j, k] = gap_weights[j] * sum over i of opened[i, k] * weights[i, length, k]
-    opened[j, k] = sum over h of closed[j, h] * transitions[h, k]
+    closed[j, k] = sum over i of opened[i, k] * weights[i, length, k]
+    opened[j, k] = gap_weights[j] * sum over h of closed[j, h] * transitions[h, k]
+
+    `rest` and `after` are the same sums from the word's end.
     """
     n, transitions = len(gap_weights), grammar.transitions
     novelty, by_length = grammar.novelty, grammar.by_length
-    _, spellings, weights, shares, closed, opened, rest = chart
+    _, spellings, weights, shares, closed, opened, rest, after = chart
     if n <= LONGEST_MORPH:
         weights[0, n, ROOT] *= WHOLE_SHARE
-    for kind in range(KINDS):
-        opened[0, kind] = transitions[EDGE, kind]
-    for end in range(1, n + 1):
-        gap = gap_weights[end] if end < n else 1.0
-        prefix = root = suffix = 0.0
-        for length in range(1, min(end, LONGEST_MORPH) + 1):
-            start = end - length
+    for place in range(n + 1):
+        _put(closed, place, (0.0, 0.0, 0.0))
+    for start in range(n):
+        entering = _row(transitions, EDGE)
+        if start:
+            entering = _stepped(_row(closed, start), transitions, gap_weights[start])
+        _put(opened, start, entering)
+        for length in span_lengths(n - start):
+            spelling = spellings[start, length]
             for kind in range(KINDS):
-                count = weights[start, length, kind] + novelty[kind] * spellings[start, length]
-                weights[start, length, kind] = count * by_length[length, kind]
-            prefix += opened[start, PREFIX] * weights[start, length, PREFIX]
-            root += opened[start, ROOT] * weights[start, length, ROOT]
-            suffix += opened[start, SUFFIX] * weights[start, length, SUFFIX]
-        closed[end, PREFIX], closed[end, ROOT], closed[end, SUFFIX] = gap * prefix, gap * root, gap * suffix
-        for kind in range(KINDS):
-            opened[end, kind] = _entering(closed, end, transitions, kind)
-    total = _entering(closed, n, transitions, EDGE)
+                weight = (weights[start, length, kind] + novelty[kind] * spelling) * by_length[length, kind]
+                weights[start, length, kind] = weight
+                closed[np.uint64(start) + length, kind] += entering[kind] * weight
+    total = _dot(_row(closed, n), _row(transitions.T, EDGE))
     # A freak of some hundred letters can leave the range of a float. All its shares are then 0.
     if not 1e-290 < total < 1e290:
         closed[:], opened[:], shares[:], rest[:] = 0, 0, 0, 0
         return 1.0
-    rest[:n] = 0
-    for end in range(n, 0, -1):
-        for kind in range(KINDS):
-            if end == n:
-                after = transitions[kind, EDGE] / total
-            else:
-                after = 0.0
-                for following in range(KINDS):
-                    after += gap_weights[end] * transitions[kind, following] * rest[end, following]
-            for length in range(1, min(end, LONGEST_MORPH) + 1):
-                onward = weights[end - length, length, kind] * after
-                rest[end - length, kind] += onward
-                shares[end - length, length, kind] = opened[end - length, kind] * onward
+    for kind in range(KINDS):
+        after[n, kind] = transitions[kind, EDGE] / total
+    for start in range(n - 1, -1, -1):
+        entering, prefix, root, suffix = _row(opened, start), 0.0, 0.0, 0.0
+        for length in span_lengths(n - start):
+            end = np.uint64(start) + length
+            onward = (
+                weights[start, length, PREFIX] * after[end, PREFIX],
+                weights[start, length, ROOT] * after[end, ROOT],
+                weights[start, length, SUFFIX] * after[end, SUFFIX],
+            )
+            prefix, root, suffix = prefix + onward[PREFIX], root + onward[ROOT], suffix + onward[SUFFIX]
+            for kind in range(KINDS):
+                shares[start, length, kind] = entering[kind] * onward[kind]
+        _put(rest, start, (prefix, root, suffix))
+        _put(after, start, _stepped((prefix, root, suffix), transitions.T, gap_weights[start]))
     return total
 
 
 @inline
-def _entering(closed: np.ndarray, place: int, transitions: np.ndarray, kind: int) -> float:
+def span_lengths(letters_left: int) -> range:
+    """Unsigned, which spares each lookup the check for a negative index."""
+    return range(np.uint64(1), np.uint64(min(letters_left, LONGEST_MORPH) + 1))
+
+
+# One weight for each kind. As a tuple it stays in registers.
+Triple = tuple[float, float, float]
+
+
+@inline
+def _row(table: np.ndarray, row: int) -> Triple:
+    return table[row, PREFIX], table[row, ROOT], table[row, SUFFIX]
+
+
+@inline
+def _put(table: np.ndarray, row: int, values: Triple) -> None:
+    table[row, PREFIX], table[row, ROOT], table[row, SUFFIX] = values
+
+
+@inline
+def _dot(first: Triple, second: Triple) -> float:
+    return first[PREFIX] * second[PREFIX] + first[ROOT] * second[ROOT] + first[SUFFIX] * second[SUFFIX]
+
+
+@inline
+def _stepped(values: Triple, steps: np.ndarray, scale: float) -> Triple:
+    """scale * values @ steps"""
     return (
-        closed[place, PREFIX] * transitions[PREFIX, kind]
-        + closed[place, ROOT] * transitions[ROOT, kind]
-        + closed[place, SUFFIX] * transitions[SUFFIX, kind]
+        scale * _dot(values, _row(steps.T, PREFIX)),
+        scale * _dot(values, _row(steps.T, ROOT)),
+        scale * _dot(values, _row(steps.T, SUFFIX)),
     )

@@ -41,9 +41,11 @@ def boundary_shares(
         for at in range(1, end - first):
             for kind in range(KINDS):
                 boundaries[first + at] += opened[at, kind] * rest[at, kind]
-        # The longest come first, because the parts of a morph may have parts too.
-        for length in range(min(end - first, LONGEST_MORPH), 1, -1):
-            for start in range(end - first - length + 1):
+        # In this order a morph comes before its parts, which may have parts too.
+        for start in range(end - first - 1):
+            if start and boundaries[first + start] <= _LEAST_SHARE:
+                continue
+            for length in range(min(end - first - start, LONGEST_MORPH), 1, -1):
                 for kind in range(ROOT, SUFFIX + 1):
                     if shares[start, length, kind] > _LEAST_SHARE:
                         _divide(

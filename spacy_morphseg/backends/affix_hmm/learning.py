@@ -21,6 +21,7 @@ from .chart import (
     empty_chart,
     hash_table,
     look_up_spans,
+    span_lengths,
     sum_readings,
 )
 from .counts import Counts, common_letters, number_letters
@@ -125,9 +126,9 @@ def _read(
                 weights[start, length, kind] = max(weights[start, length, kind] - old.shares[own, kind], 0.0)
             own += 1
         total = sum_readings(gap_weights[first:end], grammar, chart)
-        _count_transitions(end - first, total, grammar.transitions, chart, transitions)
+        _count_transitions(gap_weights[first:end], total, grammar.transitions, chart, transitions)
         for start in range(end - first):
-            for length in range(1, min(end - first - start, LONGEST_MORPH) + 1):
+            for length in span_lengths(end - first - start):
                 share = 0.0
                 for kind in range(KINDS):
                     new.shares[used, kind] = shares[start, length, kind]
@@ -139,11 +140,15 @@ def _read(
 
 
 @inline
-def _count_transitions(n: int, total: float, steps: np.ndarray, chart: Chart, counts: np.ndarray) -> None:
-    opened, closed, rest = chart.opened, chart.closed, chart.rest
+def _count_transitions(
+    gap_weights: np.ndarray, total: float, steps: np.ndarray, chart: Chart, counts: np.ndarray
+) -> None:
+    opened, closed, rest, n = chart.opened, chart.closed, chart.rest, len(gap_weights)
     for kind in range(KINDS):
         counts[EDGE, kind] += opened[0, kind] * rest[0, kind]
         counts[kind, EDGE] += closed[n, kind] * steps[kind, EDGE] / total
         for at in range(1, n):
             for following in range(KINDS):
-                counts[kind, following] += closed[at, kind] * steps[kind, following] * rest[at, following]
+                counts[kind, following] += (
+                    closed[at, kind] * gap_weights[at] * steps[kind, following] * rest[at, following]
+                )
