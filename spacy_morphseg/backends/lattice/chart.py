@@ -112,7 +112,7 @@ def _log_sum(terms: np.ndarray, row: int, column: int, first: int, stop: int) ->
     return top + np.log(total)
 
 
-@kernel
+@word_kernel
 def sum_paths(chart: Chart, last: int, sums: Sums) -> float:
     """The forward algorithm: the log of the sum of exp(score) over all paths."""
     spans, gaps, transitions = chart
@@ -136,7 +136,7 @@ def sum_paths(chart: Chart, last: int, sums: Sums) -> float:
     return _log_sum(state_shares, last, 0, 0, STATES)
 
 
-@kernel
+@word_kernel
 def add_expectations(sums: Sums, last: int, weight: float, counts: Chart) -> None:
     """After `sum_paths`, which it undoes: add `weight` times the probability that a path uses each score."""
     spans, gaps, transitions = counts
@@ -163,7 +163,7 @@ def add_expectations(sums: Sums, last: int, weight: float, counts: Chart) -> Non
                 gaps[start, STARTS + state] += flow
 
 
-@kernel
+@word_kernel
 def fill_spans(spans: np.ndarray, last: int, value: float) -> None:
     for start in range(last + 2):
         for end in range(last + 2):

@@ -8,15 +8,16 @@ import numpy as np
 
 from ...text.batch import places_in
 from ..base import Examples
-from .chart import STATES, new_chart, new_sums
+from .chart import STATES
 from .counting import KINDS, KNOWN_MORPH, LEVELS, ODDS_UNIT, Summaries, string_traits, summarize_strings
-from .gradient import Desk, Lessons, Pace, Weights, learn
+from .gradient import learn
 from .lessons import choose_strings, read_morphs
 from .measuring import Listing
 from .model import Findings, Model, Scores
-from .network import UNITS, Network, new_network, whiten
+from .network import Network, new_network, whiten
 from .scoring import MORPH, ROLES, SHAPES
 from .strings import ABSENT, Matches, StringTable, inherited, marked, most_important, storage_order
+from .workspace import Lessons, Pace, Weights, new_desk
 
 PACE = Pace()
 _FIRST_SQUARE = 0.1  # Adagrad's sums start here, so that a slight slope makes a slight step
@@ -65,7 +66,7 @@ class Course:
             *(np.zeros(shape, np.float32) for shape in shapes), *new_network(len(self.whitening), rng)
         )
         squares = Weights(*(np.full_like(array, _FIRST_SQUARE) for array in weights))
-        mean, desk = Weights(*map(np.copy, weights)), _new_desk(lessons, weights)
+        mean, desk = Weights(*map(np.copy, weights)), new_desk(lessons, weights)
         noise = rng.random(2 * (len(desk.weights) + desk.hidden.size + 20_000), np.float32)
         for epoch in epochs:
             views = (rng.random(len(chosen)) < self.new_roots).astype(np.int64)
@@ -149,24 +150,3 @@ def _number_traits(combinations: list[list[np.ndarray]], first_free: int) -> np.
 
 def _trait_sums(weights: np.ndarray, traits: np.ndarray) -> np.ndarray:
     return reduce(np.add, (weights.take(column, axis=0) for column in traits.T))
-
-
-def _new_desk(lessons: Lessons, weights: Weights) -> Desk:
-    longest = np.diff(lessons.starts).max()
-    chart = new_chart(longest, weights.transitions)
-    most_traits = lessons.profile_traits.shape[1] + lessons.head_traits.shape[1]
-    return Desk(
-        chart=chart,
-        right=chart._replace(spans=chart.spans.copy()),
-        slopes=new_chart(longest, np.zeros_like(weights.transitions)),
-        sums=new_sums(longest),
-        strings=Matches(np.arange(longest**2, dtype=np.uint32), np.zeros(longest + 1, np.int64)),
-        weights=np.zeros((longest**2, ROLES), np.float32),
-        learning=np.zeros(longest**2, np.uint32),
-        trust=np.zeros_like(weights.trust),
-        traits=np.zeros((longest, longest, 1 + most_traits), np.uint16),
-        known=np.zeros((longest, longest), np.bool_),
-        measures=np.zeros((longest, lessons.evidence.shape[1]), np.float32),
-        hidden=np.zeros((longest, UNITS), np.float32),
-        roles=np.zeros(ROLES, np.float32),
-    )

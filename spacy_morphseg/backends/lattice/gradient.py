@@ -6,7 +6,6 @@ The added cost of wrong gaps asks for a margin (Gimpel and Smith's softmax-margi
 """
 
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,13 +18,11 @@ from .chart import (
     IMPOSSIBLE,
     STARTS,
     STATES,
-    Chart,
-    Sums,
     add_expectations,
     fill_spans,
     sum_paths,
 )
-from .counting import KNOWN_MORPH, KNOWN_STRING, ODDS_UNIT, Summaries
+from .counting import KNOWN_MORPH, KNOWN_STRING, ODDS_UNIT
 from .lessons import Morphs
 from .network import WHITENED_UNIT, Network, score_gap
 from .scoring import (
@@ -40,66 +37,11 @@ from .scoring import (
     score_strings,
     shape_of,
 )
-from .strings import ABSENT, Matches
+from .strings import ABSENT
+from .workspace import Desk, Lessons, Pace, Weights
 
 _ONE = np.float32(1)
 _SMALL = np.float32(2e-3)  # a smaller slope is not worth a step
-
-
-class Weights(NamedTuple):
-    strings: np.ndarray  # [row of the lexicon's table, role]
-    trust: np.ndarray  # [kind of string, role]: the weight of its counted odds
-    traits: np.ndarray  # [trait, state]; the first are the shapes
-    transitions: np.ndarray
-    inputs: np.ndarray  # this and the next are the network's
-    outputs: np.ndarray
-
-
-class Lessons(NamedTuple):
-    """The marked words of a lexicon, as all that the model sees of them."""
-
-    starts: np.ndarray
-    morphs: Morphs
-    strings: Matches
-    kinds: np.ndarray  # [row of `strings`]
-    views: Summaries  # [without the word or without its family, match of `strings`]
-    profile_traits: np.ndarray  # [profile]: its traits
-    heads: Matches  # in the word list
-    head_traits: np.ndarray  # [row of `heads`]: its traits
-    evidence: np.ndarray
-
-
-class Pace(NamedTuple):
-    """The settings of the steps, chosen on the development data of ten lexicons together."""
-
-    string_rate: np.float32 = np.float32(0.07)
-    trust_rate: np.float32 = np.float32(0.03)
-    trait_rate: np.float32 = np.float32(0.025)
-    network_rate: np.float32 = np.float32(0.04)
-    string_dropout: np.float32 = np.float32(0.1)
-    unit_dropout: np.float32 = np.float32(0.2)
-    margin: np.float32 = np.float32(1.5)  # the cost of a wrong gap
-    shared: np.float32 = np.float32(
-        0.5
-    )  # how much of what one state learns about a string the others learn too
-
-
-class Desk(NamedTuple):
-    """Room for the work on one word."""
-
-    chart: Chart
-    right: Chart  # the same, but only right morphs are possible
-    slopes: Chart
-    sums: Sums
-    strings: Matches  # the word's own, with rows in `weights`
-    weights: np.ndarray
-    learning: np.ndarray  # [match]: the row whose own weights take part, or ABSENT
-    trust: np.ndarray  # the slopes of the weights of that name
-    traits: np.ndarray  # [i, j]: the number of a span's traits, and then the traits
-    known: np.ndarray  # [i, j]: whether other words have the span as a morph
-    measures: np.ndarray  # [gap, measure]: the evidence
-    hidden: np.ndarray  # [gap, unit]
-    roles: np.ndarray
 
 
 @partial(kernel, fastmath=True)

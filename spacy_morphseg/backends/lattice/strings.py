@@ -12,6 +12,7 @@ ABSENT = 0
 # Beyond Unicode, so that no word holds them.
 _OPENER, _CLOSER = 0x110000, 0x110001
 _HOT_ROWS = 8192
+_LONGEST = 32  # no longer string is looked for, so that memory is linear in the length of a word
 _HALF = np.uint64(32)
 
 
@@ -143,14 +144,14 @@ def _find(slots: np.ndarray, codes: np.ndarray, starts: np.ndarray) -> tuple[np.
     most = 0
     for word in range(len(starts) - 1):
         size = starts[word + 1] - starts[word]
-        most += size * (size + 1) // 2
+        most += size * min(size // 2 + 1, _LONGEST)
     rows = np.empty(most, np.uint32)
     offsets = np.zeros(len(codes) + 1, np.int64)
     count = 0
     for word in range(len(starts) - 1):
         for place in range(starts[word], starts[word + 1]):
             hashed = EMPTY_HASH
-            for at in range(place, starts[word + 1]):
+            for at in range(place, min(starts[word + 1], place + _LONGEST)):
                 hashed = extend_hash(hashed, codes[at])
                 row = row_of(slots, hashed)
                 if row == ABSENT:
