@@ -19,7 +19,8 @@ CONFIG, WEIGHTS, TOKENIZER = "config.json", "model.safetensors", "tokenizer.json
 
 
 def save_network(model: MorphsegForTokenClassification, vocabulary: Vocabulary, folder: Path) -> None:
-    model.config.save_pretrained(folder)
+    # The Trainer leaves marks of its own on a config, and a model's files must not depend on its history.
+    MorphsegConfig.of(vars(model.config)).save_pretrained(folder)
     (folder / WEIGHTS).write_bytes(save(model.state_dict(), metadata={"format": "pt"}))
     vocabulary.tokenizer(model.config.language).save_pretrained(folder)
 
