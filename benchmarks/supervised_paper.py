@@ -65,7 +65,7 @@ SYSTEMS = {
     "fas": [*MAIN, *SHAPES],
     "fin": MAIN,
     "ces": MAIN,
-    "fas-new-roots": [*NETWORKS, "logistic", "crfsuite", "lattice"],
+    "fas-new-roots": ["bilstm", "seq2seq", "bilstm-attention", "logistic", "crfsuite", "lattice"],
     "fas-no-semi-space": STUDIED,
     **dict.fromkeys(SHARES, STUDIED),
 }
@@ -172,9 +172,12 @@ def print_table(title, data, systems, weighted=False):
         if scores := RUNS.result(f"{data}/{system}"):
             ours = cells(scores["weighted"] if weighted else scores, MEASURES)
             theirs = published().get(f"{data}{'-weighted' * weighted}/{system}", [])
-            rows.append([system, *ours, " / ".join(theirs), scores["seconds"]])
+            rows.append([system, *ours, " / ".join(theirs), "" if weighted else scores["seconds"]])
     header = ["System", "P", "R", "F", "Words", "Letters", "Paper: F / words / letters", "Training (s)"]
-    print(f"## {title}\n\n{table(header, rows)}\n")
+    filled = [column for column in zip(header, *rows, strict=True) if any(cell != "" for cell in column[1:])]
+    if filled:
+        header, *rows = zip(*filled, strict=True)
+        print(f"## {title}\n\n{table(header, rows)}\n")
 
 
 def print_tables():
