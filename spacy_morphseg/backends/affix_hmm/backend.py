@@ -1,10 +1,8 @@
 """The affix-hmm backend."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -16,6 +14,7 @@ from ...text.folding import MAX_WORD_LENGTH
 from ..base import GapBackend, TrainingData
 from ..ranges import check_ranges
 from .chart import Grammar, empty_chart
+from .choosing import filled_up, most_frequent
 from .counts import Counts, number_letters
 from .cutting import boundary_shares
 from .grammar import make_grammar
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
 _FILE = "cutting.json"
 _WIDEST_BIAS = 10
 _NEW_ROOTS = 0.2  # less than in training, where a word cannot use its own count
-_LEAST_COVERAGE = 0.5
 # The model is too sure of its best reading, and of what it leaves whole. Its log odds are scaled by
 # `_SLOPE`, and a boundary that it gives `_EVEN_SHARE` is as likely right as wrong.
 _SLOPE = 0.45
@@ -59,12 +57,13 @@ class AffixHmm(GapBackend):
 
     @classmethod
     def fit(cls, data: TrainingData, options: Options) -> Self:
+        # Imported here so that loading a model need not.
         from .learning import learn
         from .tuning import best_bias
 
-        listed = _most_frequent(data.word_counts, options.max_words)
+        listed = most_frequent(data.word_counts, options.max_words)
         words = Words.of(
-            listed if data.vectors is None else _more_words(listed, data.vectors, options.max_words)
+            listed if data.vectors is None else filled_up(listed, data.vectors, options.max_words)
         )
         signs = Signs.of(words, data.separators)
         joined, gap_weights, _ = signs.joined(words, np.ones(len(words.codes), np.float32))
@@ -115,18 +114,3 @@ class AffixHmm(GapBackend):
         require(isinstance(separators, str) and isinstance(closers, str), "its signs are no text")
         require(isinstance(bias, float) and abs(bias) <= _WIDEST_BIAS, "its cut_bias is out of range")
         return cls(Counts.load(folder), Meanings.load(folder), Signs(separators, closers), bias)
-
-
-def _most_frequent(word_counts: Mapping[str, float], size: int) -> list[str]:
-    """Ties are kept: a list without counts may be in any order, and its start no fair sample."""
-    counts = np.fromiter(word_counts.values(), np.float64)
-    return list(word_counts)[: np.count_nonzero(counts >= counts[:size][-1])]
-
-
-def _more_words(words: list[str], vectors: "Vectors", size: int) -> list[str]:
-    """A short list filled up to `size` with the vectors' frequent words, if they are of its language."""
-    if len(words) >= size or sum(word in vectors.rows for word in words) < _LEAST_COVERAGE * len(words):
-        return words
-    known, letters = set(words), set("".join(words))
-    others = (word for word in vectors.rows if word not in known and word.isalpha() and letters >= set(word))
-    return [*words, *islice((word for word in others if len(word) <= MAX_WORD_LENGTH), size - len(words))]

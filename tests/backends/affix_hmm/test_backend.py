@@ -94,9 +94,15 @@ def test_dev_tunes_the_bias_unless_it_is_given(tmp_path):
 def test_rare_words_are_left_out_but_never_for_their_place_in_the_list(model):
     junk = {f"{word[::-1]}{word}"[:9]: 1 for word in WORDS}
     frequent = train(words=dict.fromkeys(WORDS, 5) | junk, max_words=len(WORDS))
-    uncounted = train(words=WORDS, max_words=10)
+    uncounted = train(words=WORDS, max_words=len(WORDS) // 3)
     for other in (frequent, uncounted):
         np.testing.assert_array_equal(other.backend.counts.keys, model.backend.counts.keys)
+
+
+def test_a_long_list_without_counts_is_sampled_from_end_to_end():
+    model = train(words=sorted(WORDS), max_words=200)
+    assert 700 <= model.backend.counts.word_count <= 900
+    assert evaluate(model, UNSEEN)["bpr_f"] > 90
 
 
 def test_vectors_settle_doubtful_cuts_and_are_not_needed_afterwards(tmp_path):
