@@ -34,8 +34,8 @@ TURKISH_LETTERS = str.maketrans("CGIOSU", "çğıöşü")
 # The comparisons of vectors make do with two passes over the text.
 TRAINED = {
     "word2vec-100": {},
-    **{f"short-word2vec-{size}": {"dimensions": size, "epochs": 2} for size in (50, 100, 300)},
-    "short-fasttext-100": {"subwords": True, "epochs": 2},
+    **{f"short-word2vec-{size}": {"dimensions": size, "epochs": 2} for size in (50, 100, 200)},
+    "short-fasttext-50": {"dimensions": 50, "epochs": 2, "subwords": True},
 }
 
 ORDERS = {"unigram": 1, "bigram": 2}
@@ -65,7 +65,7 @@ STUDIES = {
 SPOILT = ("random", "pruned")
 OURS = {
     **MAIN,
-    **{f"affix-hmm-{kind}": {"vectors": kind} for kind in (*SPOILT, "short-fasttext-100")},
+    **{f"affix-hmm-{kind}": {"vectors": kind} for kind in (*SPOILT, "short-fasttext-50")},
     **{
         f"{system}-{keyword}={value}": {**MAIN[system], keyword: value}
         for keyword, (values, systems) in STUDIES.items()
@@ -98,7 +98,7 @@ NAMES = [
     *(f"{data}/{system}" for data in PAPER for system in [*MAIN, *PEERS]),
     *(f"{language}/50K/{system}" for language in LANGUAGES for system in DEFAULTS),
     *(f"{language}/{size}/{system}" for language in LANGUAGES for size in SIZES for system in DEFAULTS[:3]),
-    "tur/50K/affix-hmm-short-fasttext-100",
+    "tur/50K/affix-hmm-short-fasttext-50",
     *(f"tur/10K/{system}" for system in OURS if "=" in system),
 ]
 
@@ -211,7 +211,7 @@ def print_tables():
     for keyword, (values, systems) in STUDIES.items():
         naming = f"tur/10K/{{column}}-{keyword}={{row}}"
         print_table("Turkish: word-pair F / BPR", keyword, values, systems, naming, "word_pair_f", "bpr_f")
-    systems = [*DEFAULTS, "affix-hmm-short-fasttext-100"]
+    systems = [*DEFAULTS, "affix-hmm-short-fasttext-50"]
     print_table("BPR, all / test", "50K", systems, LANGUAGES, "{column}/50K/{row}", "bpr_f", "test_bpr_f")
     for system in DEFAULTS[:3]:
         print_table(f"BPR of {system}", "Words", SIZES, LANGUAGES, f"{{column}}/{{row}}/{system}", "bpr_f")

@@ -82,7 +82,8 @@ class Vectors:
     @cached_property
     def _mean(self) -> np.ndarray:
         rows = np.fromiter(self.rows.values(), np.int64)
-        return np.nanmean(self.table[rows[:: len(rows) // _WORDS_IN_MEAN + 1]], axis=0, dtype=np.float32)
+        sample = self.table[rows[:: len(rows) // _WORDS_IN_MEAN + 1]]
+        return np.nanmean(sample.astype(np.float32), axis=0)
 
     @cached_property
     def _rows_by_hash(self) -> tuple[np.ndarray, np.ndarray]:

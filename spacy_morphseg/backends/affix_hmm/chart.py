@@ -1,6 +1,6 @@
 """Sums over all readings of one word. Training and cutting both go through here."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -47,7 +47,7 @@ def empty_chart(longest_word: int) -> Chart:
 @inline
 def _slot_of(keys: np.ndarray, key: np.uint64) -> int:
     """Where `key` is, or the free slot where it would go."""
-    slot = np.int64(((key >> np.uint64(32)) * np.uint64(len(keys))) >> np.uint64(32))
+    slot: Any = np.int64(((key >> np.uint64(32)) * np.uint64(len(keys))) >> np.uint64(32))
     while keys[slot] != key and keys[slot] != 0:
         slot = slot + 1 if slot + 1 < len(keys) else 0
     return slot

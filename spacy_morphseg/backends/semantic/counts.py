@@ -68,7 +68,7 @@ class CountedMorphs(Backend):
         return root_keys, root_scores, suffix_keys, leaving, entering, bigram_keys, np.log1p(bigram_counts)
 
     def save(self, folder: Path) -> None:
-        arrays = {}
+        arrays: dict[str, np.ndarray] = {}
         for name, (keys, counts) in zip(_TABLES, (self.roots, self.suffixes, self.bigrams), strict=True):
             arrays |= {f"{name}_keys": keys, f"{name}_counts": counts}
         save_arrays(folder / _FILE, **arrays)

@@ -23,9 +23,8 @@ class Sampler:
         endings = [hash_spans(words.codes, np.maximum(ends - length, 0), ends) for length in lengths]
         self.roots = _numbered(prefix_hashes(words))
         self.suffixes = _numbered(np.stack(endings, axis=1))  # [letter, length]
-        self.bigrams = np.zeros(
-            (0, 0, 0), np.int32
-        )  # [last letter of the first, its length, second's length]
+        # [last letter of the first, its length, the second's length]
+        self.bigrams = np.zeros((0, 0, 0), np.int32)
         if self.is_bigram:
             seconds = np.stack([np.roll(self.suffixes[:, length], -length) for length in lengths], axis=1)
             self.bigrams = _numbered(
