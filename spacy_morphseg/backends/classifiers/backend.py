@@ -26,12 +26,6 @@ class Svm(Classifier):
         c: float = 1.0
         threshold: float = -0.1  # boundaries are the rarer class, and at 0 too many are missed
 
-        def __post_init__(self) -> None:
-            super().__post_init__()
-            self.require_between(1, 10, "degree")
-            self.require_between(1e-6, 10**6, "c")
-            self.require_between(-1, 1, "threshold")
-
         @property
         def most_gaps(self) -> float:
             return math.inf if self.kernel == "linear" else 50_000
@@ -63,10 +57,6 @@ class Logistic(ProbabilisticClassifier):
         solver: Literal["lbfgs", "liblinear", "sag"] = "lbfgs"
         c: float = 10.0
 
-        def __post_init__(self) -> None:
-            super().__post_init__()
-            self.require_between(1e-6, 10**6, "c")
-
     @staticmethod
     def learn(gaps: Gaps, options: Options, seed: int) -> Scorer:
         from sklearn.linear_model import LogisticRegression
@@ -83,10 +73,6 @@ class Perceptron(Classifier):
     @dataclass(frozen=True)
     class Options(ClassifierOptions):
         iterations: int = 50
-
-        def __post_init__(self) -> None:
-            super().__post_init__()
-            self.require_between(1, 10_000, "iterations")
 
     @staticmethod
     def learn(gaps: Gaps, options: Options, seed: int) -> Scorer:
@@ -105,10 +91,6 @@ class NaiveBayes(Classifier):
     class Options(ClassifierOptions):
         smoothing: float = 0.1
 
-        def __post_init__(self) -> None:
-            super().__post_init__()
-            self.require_between(1e-6, 100, "smoothing")
-
     @staticmethod
     def learn(gaps: Gaps, options: Options, seed: int) -> Scorer:
         from sklearn.naive_bayes import BernoulliNB
@@ -122,10 +104,6 @@ class Knn(ProbabilisticClassifier):
     @dataclass(frozen=True)
     class Options(ClassifierOptions):
         neighbors: int = 30
-
-        def __post_init__(self) -> None:
-            super().__post_init__()
-            self.require_between(1, 10_000, "neighbors")
 
         @property
         def most_gaps(self) -> float:
@@ -143,10 +121,6 @@ class Tree(Classifier):
     class Options(ClassifierOptions):
         leaf_size: int = 40
 
-        def __post_init__(self) -> None:
-            super().__post_init__()
-            self.require_between(1, 10**6, "leaf_size")
-
     @staticmethod
     def learn(gaps: Gaps, options: Options, seed: int) -> Scorer:
         from sklearn.tree import DecisionTreeClassifier
@@ -158,10 +132,6 @@ class Tree(Classifier):
 @dataclass(frozen=True)
 class EnsembleOptions(ClassifierOptions):
     estimators: int = 100
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.require_between(1, 10_000, "estimators")
 
 
 class Forest(ProbabilisticClassifier):

@@ -12,11 +12,23 @@ import numpy as np
 from ...errors import MorphsegError, needs_extra
 from ...text.batch import Cuts, Words
 from ..base import Backend, Examples, GapBackend, TrainingData
+from ..ranges import check_ranges
 from .features import Gaps, follows_gap, gap_ngrams
 from .scorer import Scorer
 
 OFFERED_SAMPLE = 30_000
 _WORDS_AT_ONCE = 2048  # bounds the memory for features, however large the batch
+_RANGES: dict[str, tuple[float, float]] = {
+    "sample": (2, 10**9),
+    "c": (1e-6, 10**6),
+    "degree": (1, 10),
+    "threshold": (-1, 1),
+    "iterations": (1, 10_000),
+    "smoothing": (1e-6, 100),
+    "neighbors": (1, 10_000),
+    "leaf_size": (1, 10**6),
+    "estimators": (1, 10_000),
+}
 
 
 @dataclass(frozen=True)
@@ -24,13 +36,7 @@ class ClassifierOptions(Backend.Options):
     sample: int | None = None  # learn from at most this many gaps, drawn at random
 
     def __post_init__(self) -> None:
-        self.require_between(2, 10**9, "sample")
-
-    def require_between(self, lowest: float, highest: float, *names: str) -> None:
-        for name in names:
-            value = getattr(self, name)
-            if value is not None and not lowest <= value <= highest:
-                raise MorphsegError(f"{name} must be from {lowest:,} to {highest:,}, not {value}.")
+        check_ranges(self, **{name: limits for name, limits in _RANGES.items() if hasattr(self, name)})
 
     @property
     def most_gaps(self) -> float:
