@@ -11,7 +11,6 @@ import torch
 from transformers import TrainerCallback
 
 from spacy_morphseg import Segmenter, train
-from spacy_morphseg.backends.neural.backend import BATCH_ROWS
 from spacy_morphseg.data.lexicon import read_entries
 from spacy_morphseg.text.batch import Words
 
@@ -90,7 +89,7 @@ def main():
                 network.model,
                 ready_batches(network, words, rows),
             )
-            for rows in (BATCH_ROWS, 256)
+            for rows in (32, 256, 1024)
         },
         # Its speed does not depend on how long it was trained.
         "CRFsuite": (CrfSuite({entry.word: entry.parses[0].morphs for entry in entries}, 5).segment, words),

@@ -1,5 +1,10 @@
 """Stock Hugging Face use of the networks."""
 
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 import torch
 from hypothesis import given
@@ -16,6 +21,7 @@ from transformers import (
 from spacy_morphseg import MorphsegError, Segmenter, evaluate, load_lexicon, train
 from spacy_morphseg.hf import make_tokenizer, to_segmenter
 from spacy_morphseg.text.batch import Words
+from tests import hub_stand_in
 
 TASK = "morph-segmentation"
 TEXT = "Kobak  unbakbaking, 3,14 ZAMOZLAR"
@@ -62,6 +68,25 @@ def test_a_saved_pipeline_needs_no_remote_code(folder, tmp_path):
     pipe.save_pretrained(tmp_path / "saved")
     assert pipeline(TASK, model=tmp_path / "saved")(TEXT) == pipe(TEXT)
     assert not list(tmp_path.rglob("*.py"))
+
+
+FROM_THE_HUB = """
+import sys, spacy_morphseg.hf
+from transformers import pipeline
+from spacy_morphseg import Segmenter
+
+first = Segmenter.from_pretrained(sys.argv[1]).push_to_hub("ana/toy")
+Segmenter.from_pretrained(sys.argv[1], overrides={"kobak": ["ko", "bak"]}).push_to_hub("ana/toy")
+for revision, morphs in [(first, ["k", "obak"]), (None, ["ko", "bak"])]:
+    assert pipeline("morph-segmentation", model="ana/toy", revision=revision)("kobak")[0]["morphs"] == morphs
+"""
+
+
+@one_network
+def test_the_pipeline_loads_a_revision_from_the_hub(folder, tmp_path):
+    with hub_stand_in.serving(tmp_path) as (_, variables):
+        command = [sys.executable, "-c", FROM_THE_HUB, folder]
+        subprocess.run(command, env=os.environ | variables, cwd=Path(__file__).parents[1], check=True)
 
 
 @pytest.mark.parametrize("folder", ["bilstm", "gru"], indirect=True)

@@ -11,7 +11,7 @@ import torch
 
 from ...arrays import require
 from ...errors import MorphsegError
-from ...text.batch import Words, decode
+from ...text.batch import Cuts, Words, decode
 from ..base import GapBackend, TrainingData
 from .configuration import SHAPE, MorphsegConfig
 from .folder import load_network, save_network
@@ -22,6 +22,9 @@ from .tokenization import Vocabulary
 # torch picks its arithmetic by the shape of a batch. With one shape for each word length, a word's
 # probabilities are the same to the last bit in any company.
 BATCH_ROWS = 32
+# Larger batches are faster, and move a probability by about a millionth. That can change only a doubtful cut.
+FAST_BATCH_LETTERS = 8192
+DOUBT = 1e-3
 
 # torch's thread pool does not survive a fork: a child that uses it waits for ever. This module may be
 # imported before the fork, or only in the child.
@@ -71,18 +74,28 @@ class Network(GapBackend):
         embeddings = [self.model.embeddings.weight[:known].cpu(), model.embeddings.weight[known:]]
         model.load_state_dict(self.model.state_dict() | {"embeddings.weight": torch.cat(embeddings)})
 
+    def cut(self, words: Words) -> Cuts:
+        probabilities = self._probabilities(words, FAST_BATCH_LETTERS)
+        doubtful = np.unique(words.word_at(np.flatnonzero(abs(probabilities - 0.5) < DOUBT)))
+        probabilities[words.letters_of(doubtful)] = self.boundary_probabilities(words.take(doubtful))
+        return probabilities > 0.5
+
     def boundary_probabilities(self, words: Words) -> np.ndarray:
+        return self._probabilities(words, batch_letters=0)
+
+    @torch.inference_mode()
+    def _probabilities(self, words: Words, batch_letters: int) -> np.ndarray:
+        """A batch has as many times BATCH_ROWS words as fit in `batch_letters`, and at least once."""
         ids = self.vocabulary.encode(words)
         probabilities = np.empty(len(ids), np.float32)
-        for length in np.unique(words.lengths):
+        for length in np.unique(words.lengths).tolist():
             starts = words.starts[:-1][words.lengths == length]
             # The last batch is filled up with words that have had their turn.
-            starts = np.resize(starts, (-(-len(starts) // BATCH_ROWS), BATCH_ROWS, 1))
-            letters = starts + np.arange(length)
-            with torch.inference_mode():
-                batches = torch.from_numpy(ids[letters]).to(self.model.device)
-                answers = torch.stack([self.model(batch).logits.float().softmax(-1) for batch in batches])
-            probabilities[letters] = answers[..., 1].cpu().numpy()
+            letters = np.resize(starts, (len(starts) + -len(starts) % BATCH_ROWS, 1)) + np.arange(length)
+            rows = BATCH_ROWS * max(batch_letters // (BATCH_ROWS * length), 1)
+            batches = torch.from_numpy(ids[letters]).to(self.model.device).split(rows)
+            logits = torch.cat([self.model(batch).logits for batch in batches]).double().cpu().numpy()
+            probabilities[letters] = (1 + np.tanh((logits[..., 1] - logits[..., 0]) / 2)) / 2
         return probabilities
 
     def save(self, folder: Path) -> None:

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from accelerate.utils import broadcast_object_list
+from torch import Tensor, nn
 from transformers import EarlyStoppingCallback, EvalPrediction, PrinterCallback, Trainer, TrainerCallback
 from transformers.trainer_utils import get_last_checkpoint
 from transformers.utils.logging import set_tqdm_hook
@@ -27,6 +28,13 @@ class MorphsegTrainer(Trainer):
     def _get_train_sampler(self, train_dataset: LabelledWords) -> SimilarLengths:
         seed = self.args.seed if self.args.data_seed is None else self.args.data_seed
         return SimilarLengths(train_dataset, self.args.train_batch_size, seed)
+
+    def _clip_grad_norm(self, model: nn.Module) -> Tensor:
+        """On a CPU nothing is sharded or scaled, and the stock checks for it cost more than clipping."""
+        if not self.args.use_cpu:
+            return super()._clip_grad_norm(model)
+        weights = [one for group in self.optimizer.param_groups for one in group["params"]]
+        return nn.utils.clip_grad_norm_(weights, self.args.max_grad_norm)
 
     def floating_point_ops(self, inputs: dict[str, Any]) -> int:
         return 0  # the stock estimate is for transformers, and walks over the whole model at every step

@@ -44,6 +44,16 @@ def test_probabilities_are_the_same_to_the_bit_in_any_batch(trained):
         assert (trained.backend.boundary_probabilities(Words.of([words[row]])) == expected[row]).all()
 
 
+def test_a_cut_on_a_knife_edge_is_the_same_in_any_batch(lexicon):
+    backend = train(lexicon, backend="bilstm", max_steps=1, hidden_size=8).backend
+    # Every gap is a tie, which rounding breaks one way in large batches and the other way in small ones.
+    backend.model.network.classifier.register_forward_hook(
+        lambda _, __, logits: 0 * logits + torch.tensor([0, 1e-5 if len(logits) > 100 else -1e-5])
+    )
+    assert not backend.cut(Words.of(["bak"])).any()
+    assert not backend.cut(Words.of(["bak"] * 200)).any()
+
+
 def test_padding_and_labels_change_no_logit(trained):
     model = trained.backend.model
     word, padded = torch.tensor([[2, 3, 4]]), torch.tensor([[2, 3, 4, 0, 0, 0], [5, 4, 3, 2, 5, 6]])
