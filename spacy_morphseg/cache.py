@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import compress, islice, repeat
 from operator import is_, length_hint
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from .errors import MorphsegError
 
@@ -41,7 +41,7 @@ class BatchCache(Generic[Key, Value]):
         try:
             return list(map(known.__getitem__, keys))
         except KeyError:
-            found = list(map(known.get, keys))
+            found: list[Any] = list(map(known.get, keys))
         missing = list(dict.fromkeys(compress(keys, map(is_, found, repeat(None)))))
         values = compute(missing)
         computed = dict(zip(missing, values, strict=True))

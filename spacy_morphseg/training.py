@@ -1,5 +1,6 @@
 """train(): from what the user has to a Segmenter, with any backend."""
 
+import inspect
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -116,7 +117,7 @@ def _check_settings(language: object, letters: object, seed: object) -> None:
 
 def _make_settings(kind: type[Backend], options: Mapping[str, Any]) -> Any:
     """A misspelt keyword may be meant for `train` as well as for the backend."""
-    known = [*kind.Options.__dataclass_fields__, *train.__kwdefaults__]
+    known = [*kind.Options.__dataclass_fields__, *inspect.getfullargspec(train).kwonlyargs]
     for name in options.keys() - known:
         raise unknown_name("option", name, known)
     return make_options(kind, options)

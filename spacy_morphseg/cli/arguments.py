@@ -25,3 +25,6 @@ SeparatorText = Annotated[
     str, Option("--separator", help="What marks a cut. '@@ ' suits translation systems.")
 ]
 TextFile = Annotated[Path | None, Argument(help="A text file, also .gz, .bz2 or .xz. By default, stdin.")]
+Language = Annotated[str | None, Option(help="A code such as tr. It decides case folding.")]
+Letters = Annotated[str, Option(help="Punctuation or digits that are letters here.")]
+LexiconFormat = Annotated[str | None, Option(help="The lexicon's format, where its content does not tell.")]

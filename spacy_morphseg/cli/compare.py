@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 from ..errors import MorphsegError
-from .arguments import Encoding
+from .arguments import Encoding, Language, Letters, LexiconFormat
 
 if TYPE_CHECKING:
     from ..workflows.comparing import Comparison, Result
@@ -33,11 +33,11 @@ def compare(
     words: Annotated[str | None, Option(help="A raw word list, for the backends that use one.")] = None,
     text: Annotated[Path | None, Option(help="Raw text, for the backends that use it.")] = None,
     vectors: Annotated[str | None, Option(help="Word vectors, for the backends that use them.")] = None,
-    language: Annotated[str | None, Option(help="A code such as tr. It decides case folding.")] = None,
-    letters: Annotated[str, Option(help="Punctuation or digits that are letters here.")] = "",
+    language: Language = None,
+    letters: Letters = "",
     seed: Annotated[int, Option(min=0, help="For the split, the training and the intervals.")] = 0,
     as_json: Annotated[bool, Option("--json", help="Print all scores and intervals as JSON.")] = False,
-    format: Annotated[str | None, Option(help="The lexicons' format, where content does not tell.")] = None,
+    format: LexiconFormat = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Train several backends on a lexicon, and rank them on held-out words."""

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from ..errors import MorphsegError
-from .arguments import Encoding
+from .arguments import Encoding, LexiconFormat
 
 _TARGET_OF = {".tsv": "tsv", ".csv": "csv", ".xlsx": "xlsx", ".jsonl": "jsonl", ".spacy": "docbin"}
 
@@ -17,9 +17,7 @@ def convert(
         Literal["dataset", "docbin", "tsv", "csv", "xlsx", "jsonl", "morfessor"] | None,
         Option(help="By default dataset, unless the output ends in .spacy, .tsv, .csv, .xlsx or .jsonl."),
     ] = None,
-    format: Annotated[
-        str | None, Option(help="The lexicon's format, where its content does not tell.")
-    ] = None,
+    format: LexiconFormat = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Write a lexicon for datasets, spaCy, Morfessor or a spreadsheet."""

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from .arguments import Encoding, Model
+from .arguments import Encoding, LexiconFormat, Model
 
 
 def evaluate(
@@ -15,7 +15,7 @@ def evaluate(
         str | None, Option(help="Word counts, or wordfreq:LANG, to weight the words by.")
     ] = None,
     word_pairs: Annotated[bool, Option("--word-pairs", help="Add the Morpho Challenge metric.")] = False,
-    format: Annotated[str | None, Option(help="The gold's format, where its content does not tell.")] = None,
+    format: LexiconFormat = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Score a model on gold words, in percent."""

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
-from .arguments import Encoding, Model, Overrides, TextFile
+from .arguments import Encoding, LexiconFormat, Model, Overrides, TextFile
 
 
 def show(
@@ -15,7 +15,7 @@ def show(
     ] = None,
     output: Annotated[Path | None, Option("--output", "-o", help="Write an .html page.")] = None,
     overrides: Overrides = None,
-    format: Annotated[str | None, Option(help="The gold's format, where its content does not tell.")] = None,
+    format: LexiconFormat = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Colour the morphs of a text, or report a model's errors."""

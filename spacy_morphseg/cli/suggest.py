@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..errors import MorphsegError
-from .arguments import Encoding
+from .arguments import Encoding, Language, Letters, LexiconFormat
 
 
 def suggest(
@@ -25,10 +25,10 @@ def suggest(
     mistakes: Annotated[
         bool, Option("--mistakes", help="List the lexicon's own doubtful rows, in place of new words.")
     ] = False,
-    language: Annotated[str | None, Option(help="A code such as tr. It decides case folding.")] = None,
-    letters: Annotated[str, Option(help="Punctuation or digits that are letters here.")] = "",
+    language: Language = None,
+    letters: Letters = "",
     seed: Annotated[int, Option(min=0, help="For training and cross-validation.")] = 0,
-    format: Annotated[str | None, Option(help="The lexicons' format, where content does not tell.")] = None,
+    format: LexiconFormat = None,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Write a sheet of the words most worth labelling next, or list a lexicon's likely mistakes."""

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from ..errors import MorphsegError
-from .arguments import Encoding
+from .arguments import Encoding, Language, Letters, LexiconFormat
 
 
 def train(
@@ -25,12 +25,10 @@ def train(
     text: Annotated[Path | None, Option(help="Raw text to count words in.")] = None,
     vectors: Annotated[str | None, Option(help="Word vectors: a file, or a spaCy pipeline.")] = None,
     base: Annotated[str | None, Option(help="A model to fine-tune.")] = None,
-    language: Annotated[str | None, Option(help="A code such as tr. It decides case folding.")] = None,
-    letters: Annotated[str | None, Option(help="Punctuation or digits that are letters here.")] = None,
+    language: Language = None,
+    letters: Letters = "",
     seed: Annotated[int | None, Option(help="The same seed gives the same model. By default 0.")] = None,
-    format: Annotated[
-        str | None, Option(help="The lexicon's format, where its content does not tell.")
-    ] = None,
+    format: LexiconFormat = None,
     licence: Annotated[str, Option(help="The licence to state in the model card.")] = "",
     encoding: Encoding = "utf-8",
 ) -> None:
@@ -41,7 +39,7 @@ def train(
 
     lexicon = lexicons[0] if lexicons and len(lexicons) == 1 else lexicons or None
     flags = {"lexicon": lexicon, "backend": backend, "dev": dev, "words": words, "text": text, "base": base}
-    flags |= {"vectors": vectors, "language": language, "letters": letters}
+    flags |= {"vectors": vectors, "language": language, "letters": letters or None}
     keywords = {"encoding": encoding, **_read_config(config), **_read_settings(settings or [])}
     keywords |= {name: value for name, value in {**flags, "seed": seed}.items() if value is not None}
     inputs = map(keywords.get, ("lexicon", "dev", "words", "text", "vectors", "base"))

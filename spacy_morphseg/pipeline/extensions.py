@@ -37,8 +37,8 @@ def register_extensions() -> None:
 
 
 def store_records(doc: Doc, records: Iterable[Record]) -> None:
-    # spaCy keeps a token's extension under such a key, so it moves and saves the record with the token.
-    keys = zip(repeat("._."), repeat("morphs"), doc.to_array(IDX).tolist(), repeat(None))
+    # The same as `key_of` each token, without making the tokens.
+    keys: Iterable[Any] = zip(repeat("._."), repeat("morphs"), doc.to_array(IDX).tolist(), repeat(None))
     doc.user_data.update(zip(keys, records))  # noqa: B905 - `records` may run on into the next Doc
 
 
@@ -49,13 +49,14 @@ def analysis_of(token: Token) -> Analysis | None:
     return Analysis.of(*(tuple(item) if isinstance(item, list) else item for item in record))
 
 
-def _key(token: Token) -> tuple[str, str, int, None]:
-    return "._.", "morphs", token.idx, None
+def key_of(token: Token, name: str = "morphs") -> Any:
+    """spaCy keeps a token's extension under such a key, so it moves and saves the value with the token."""
+    return "._.", name, token.idx, None
 
 
 def _record(token: Token) -> Record | None:
     """None if the token has none, or has been merged or split since."""
-    record = token.doc.user_data.get(_key(token))
+    record = token.doc.user_data.get(key_of(token))
     return record if record is not None and "".join(record[0]) == token.text else None
 
 
@@ -78,15 +79,15 @@ def _all_morphs(tokens: Doc | Span) -> list[tuple[str, ...] | None]:
 def _set_token_morphs(token: Token, value: Sequence[Any] | None) -> None:
     """Takes morphs from a user, or a whole record from `Doc.from_json`."""
     if value is None:
-        token.doc.user_data.pop(_key(token), None)
+        token.doc.user_data.pop(key_of(token), None)
     elif value and not isinstance(value[0], str):
-        token.doc.user_data[_key(token)] = tuple(value)
+        token.doc.user_data[key_of(token)] = tuple(value)
     elif isinstance(value, str) or "".join(value) != token.text:
         raise MorphsegError(
             f"The morphs of {token.text!r} must be a list that joins back to it, not {value!r}."
         )
     else:
-        token.doc.user_data[_key(token)] = (tuple(value), None, None, None, None)
+        token.doc.user_data[key_of(token)] = (tuple(value), None, None, None, None)
 
 
 def _set_all_morphs(tokens: Doc | Span, values: Sequence[Any]) -> None:

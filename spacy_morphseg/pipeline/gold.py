@@ -13,7 +13,9 @@ from ..data.schema import Entry, Parse
 from ..evaluation import score_analyses
 from ..files import PathLike, replacing
 from ..text.folding import is_separator
-from .extensions import analysis_of, store_records
+from .extensions import analysis_of, key_of, store_records
+
+_PARSES = "morph_gold"
 
 
 def write_docbin(entries: Sequence[Entry], path: PathLike, language: str | None = None) -> None:
@@ -22,7 +24,7 @@ def write_docbin(entries: Sequence[Entry], path: PathLike, language: str | None 
     for entry in entries:
         doc, first = Doc(vocab, [entry.word], [False]), entry.parses[0]
         store_records(doc, [(first.morphs, first.types, first.forms or first.morphs, None, first.tags)])
-        doc.user_data[_parses_key(doc[0])] = [tuple(parse) for parse in entry.parses]
+        doc.user_data[key_of(doc[0], _PARSES)] = [tuple(parse) for parse in entry.parses]
         docs.add(doc)
     with replacing(path) as temporary:
         docs.to_disk(temporary)
@@ -47,24 +49,20 @@ def score_examples(examples: Iterable[Example], **_: Any) -> dict[str, float | N
     return {f"morphseg_{name}": round(value / 100, 4) for name, value in scores.items()}
 
 
-def _parses_key(token: Token) -> tuple[str, str, int, None]:
-    return "._.", "morph_gold", token.idx, None
-
-
 def _gold_parses(token: Token) -> list[Parse]:
     analysis = analysis_of(token)
     if analysis is None:
         return []
-    stored = token.doc.user_data.get(_parses_key(token), [[analysis.morphs]])
+    stored = token.doc.user_data.get(key_of(token, _PARSES), [[analysis.morphs]])
     return [Parse(*(field and tuple(field) for field in parse)) for parse in stored]
 
 
 def _prediction(word: str, tokens: Sequence[Token]) -> Analysis:
     """The analysis of a gold word that the pipeline's tokenizer may have split, or joined to others."""
-    pieces = []
+    pieces: list[tuple[str, str, str, Any]] = []
     for token in tokens:
         if analysis := analysis_of(token):
-            tags = analysis.tags or (None,) * len(analysis.morphs)
+            tags: tuple[Any, ...] = analysis.tags or (None,) * len(analysis.morphs)
             pieces += zip(analysis.morphs, analysis.types, analysis.forms, tags, strict=True)
         if token.whitespace_ and token is not tokens[-1]:
             pieces.append((" ", "sep", " ", None))

@@ -65,6 +65,11 @@ def load_model(folder: Path) -> Model:
         backend = backend_class(manifest["backend"])
         alphabet = _record(Alphabet, {**manifest["alphabet"], "language": manifest["language"]})
         require(all(len(spelling) == 3 for spelling in alphabet.spellings), "a spelling is malformed")
+        card = _record(Card, manifest["card"])
+        card.scores = {
+            gold: {name: float(value) for name, value in scores.items()}
+            for gold, scores in card.scores.items()
+        }
         return Model(
             manifest["backend"],
             manifest["options"],
@@ -73,7 +78,7 @@ def load_model(folder: Path) -> Model:
             Labeler.load(folder),
             Lookup.load(folder, "lexicon"),
             Lookup.load(folder, "overrides"),
-            _record(Card, manifest["card"]),
+            card,
         )
 
 
@@ -117,7 +122,9 @@ def fingerprint(model: Model) -> str:
 
 def _record(kind: type[Record], stored: dict[str, Any]) -> Record:
     """A dataclass from JSON, where each value must have the type of the field's default."""
-    values = {name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()}
+    values: dict[str, Any] = {
+        name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()
+    }
     for name, value in values.items():
         default = getattr(kind(), name)
         require(
