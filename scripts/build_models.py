@@ -10,6 +10,8 @@ from spacy_morphseg import Segmenter, train
 from spacy_morphseg.data.lexicon import read_entries
 from spacy_morphseg.data.schema import Entry
 from spacy_morphseg.data.word_lists import read_word_counts
+from spacy_morphseg.storage.card import write_card
+from spacy_morphseg.storage.manifest import CARD
 
 from .recipe import LISTS, Recipe, Rows, read_recipes, respell
 from .scoring import score_model
@@ -83,6 +85,7 @@ def main() -> None:
     for language in arguments.languages or recipes:
         segmenter, folder = build(recipes[language], DATA), arguments.output / language
         segmenter.save_pretrained(folder)
+        write_card(segmenter.model, folder / CARD, language)  # its example then loads the model by its code
         size = sum(path.stat().st_size for path in folder.iterdir())
         print(f"{language}: {size / 1e6:.2f} MB, {segmenter.card.scores}", flush=True)
 
