@@ -56,6 +56,7 @@ def test_evaluate_gives_the_same_scores_as_ours(assembled, held_out, run_cli, tm
 def test_package(assembled, tmp_path, monkeypatch):
     run_spacy("package", assembled, tmp_path, "--name", "toy", "--build", "none")
     package = tmp_path / "xx_toy-0.0.0"
+    assert "spacy-morphseg" in str(json.loads((package / "meta.json").read_text())["requirements"])
     (package / "xx_toy" / "meta.json").write_bytes((package / "meta.json").read_bytes())
     monkeypatch.syspath_prepend(package)
     assert importlib.import_module("xx_toy").load()("tazoming")._.morphs == [("tazom", "ing")]
