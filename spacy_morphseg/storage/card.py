@@ -44,11 +44,11 @@ _USAGE = """\
 import spacy
 from spacy_morphseg import Segmenter
 
-segmenter = Segmenter.from_pretrained({name!r})
+segmenter = Segmenter.from_pretrained("{name}")
 print(segmenter.segment(["word"]))
 
 nlp = spacy.blank("xx")
-nlp.add_pipe("morphseg", config={{"model": {name!r}}})
+nlp.add_pipe("morphseg", config={{"model": "{name}"}})
 print(nlp("Some text")._.morphs)
 ```"""
 

@@ -57,7 +57,7 @@ def test_models_of_each_family_go_up_and_come_back(hub, tmp_path):
     assert (repos["ana/toy"].private, repos["ana/open"].private) == (True, False)
     _, files = repos["ana/toy"].at("main")
     assert set(files) == {path.name for path in (tmp_path / "folder").iterdir()}
-    assert b"from_pretrained('ana/toy')" in files["README.md"]
+    assert b'from_pretrained("ana/toy")' in files["README.md"]
     assert b"holds rows of its lexicon" in files["README.md"]
     assert b"license: mit" in repos["ana/open"].at("main")[1]["README.md"]
 
