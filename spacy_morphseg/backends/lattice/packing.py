@@ -98,8 +98,11 @@ def _unpack(packed: memoryview, rows: int, columns: int) -> tuple[StringTable, n
     # No key takes less than a byte, which bounds the memory that a small file can claim.
     require(0 < rows <= len(packed) and 0 < columns <= _MOST_COLUMNS, "a table has an impossible size")
     size = rows * (_KEY_BYTES + columns)
-    content = zlib.decompressobj().decompress(packed, size + 1)
-    require(len(content) == size, "a table has the wrong length")
+    try:
+        content = zlib.decompressobj().decompress(packed, size + 1)
+    except zlib.error:
+        content = b""
+    require(len(content) == size, "a table does not unpack to its size")
     planes = np.frombuffer(content, np.int8).reshape(-1, rows)
     keys = np.cumsum(planes[:_KEY_BYTES].T.copy().view("<u4"), dtype=np.uint32)
     return StringTable(keys), planes[_KEY_BYTES:].T.copy()
