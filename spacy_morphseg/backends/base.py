@@ -98,8 +98,6 @@ class Backend(ABC):
     # Which of "lexicon", "dev", "words", "vectors" and "base" `fit` cannot do without, and can also use.
     needs: ClassVar[frozenset[str]] = frozenset({"lexicon"})
     accepts: ClassVar[frozenset[str]] = frozenset()
-    # Whether raw text, where no vectors are given, should also be used to train some.
-    trains_vectors: ClassVar[bool] = False
 
     @classmethod
     @abstractmethod

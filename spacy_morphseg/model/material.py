@@ -55,7 +55,7 @@ class Material:
             from ..data.vectors import load_vectors
 
             vectors = load_vectors(self.vectors, language)
-        elif text is not None and (kind.trains_vectors or "vectors" in kind.needs):
+        elif text is not None and "vectors" in kind.needs:
             from ..data.vectors import train_vectors
 
             text = list(text) if isinstance(text, Iterator) else text  # it is read more than once

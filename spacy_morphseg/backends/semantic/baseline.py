@@ -39,7 +39,6 @@ class SemanticBaseline(Backend):
             check_ranges(self, threshold=(-1, 1))
 
     needs = frozenset({"words", "vectors"})
-    trains_vectors = True
 
     def __init__(self, keys: np.ndarray, parent_lengths: np.ndarray) -> None:
         self.keys = keys

@@ -24,7 +24,6 @@ class CountedMorphs(Backend):
     """A word is a known root and any known suffixes; one that cannot be read so stays whole."""
 
     needs = frozenset({"words", "vectors"})
-    trains_vectors = True
 
     def __init__(self, order: int, roots: Table, suffixes: Table, bigrams: Table) -> None:
         self.order = order
