@@ -94,7 +94,7 @@ def best_path(chart: Chart, last: int, sums: Sums, cuts: np.ndarray, first: int)
 
 
 @word_kernel
-def _log_sum(terms: np.ndarray, row: int, column: int, first: int, stop: int) -> float:
+def _log_sum(terms: np.ndarray, row: int, column: int, first: int, stop: int) -> np.float32:
     """log sum exp of `terms[row, column, first:stop]`, each of which is replaced by its share of the sum."""
     top = IMPOSSIBLE
     for at in range(first, stop):
@@ -113,7 +113,7 @@ def _log_sum(terms: np.ndarray, row: int, column: int, first: int, stop: int) ->
 
 
 @word_kernel
-def sum_paths(chart: Chart, last: int, sums: Sums) -> float:
+def sum_paths(chart: Chart, last: int, sums: Sums) -> np.float32:
     """The forward algorithm: the log of the sum of exp(score) over all paths."""
     spans, gaps, transitions = chart
     entering, leaving, start_shares, state_shares = sums

@@ -60,11 +60,10 @@ class Course:
     def train(self, chosen: np.ndarray, epochs: Iterable[int], rng: np.random.Generator) -> Weights:
         """On the words numbered `chosen`. The result is a mean in which later epochs count more."""
         lessons = self.lessons
-        traits = int(lessons.head_traits.max(initial=lessons.profile_traits.max())) + 1
-        shapes = (len(self.table), ROLES), (KINDS, ROLES), (traits, STATES), (STATES, STATES)
-        weights = Weights(
-            *(np.zeros(shape, np.float32) for shape in shapes), *new_network(len(self.whitening), rng)
-        )
+        trait_count = int(lessons.head_traits.max(initial=lessons.profile_traits.max())) + 1
+        shapes = (len(self.table), ROLES), (KINDS, ROLES), (trait_count, STATES), (STATES, STATES)
+        strings, trust, traits, transitions = (np.zeros(shape, np.float32) for shape in shapes)
+        weights = Weights(strings, trust, traits, transitions, *new_network(len(self.whitening), rng))
         squares = Weights(*(np.full_like(array, _FIRST_SQUARE) for array in weights))
         mean, desk = Weights(*map(np.copy, weights)), new_desk(lessons, weights)
         noise = rng.random(2 * (len(desk.weights) + desk.hidden.size + 20_000), np.float32)

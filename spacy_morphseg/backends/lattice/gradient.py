@@ -133,7 +133,7 @@ def _add_traits(
 
 
 @inline
-def _find_slopes(morphs: Morphs, word: int, last: int, margin: float, desk: Desk) -> float:
+def _find_slopes(morphs: Morphs, word: int, last: int, margin: float, desk: Desk) -> np.float32:
     """How much more the right paths use each score than all paths do. Returns the largest at any gap."""
     chart, right, slopes, sums = desk.chart, desk.right, desk.slopes, desk.sums
     fill_spans(slopes.spans, last, np.float32(0))

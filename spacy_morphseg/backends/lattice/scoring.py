@@ -40,11 +40,11 @@ def score_strings(
     """Start the chart of the word at place `first`. A role that a string is too short for weighs 0."""
     rows, offsets = matches
     spans, gaps, _ = chart
-    for end in range(1, last + 1):
+    for gap in range(1, last + 1):
         for column in range(GAP_SCORES):
-            gaps[end, column] = 0
-        for start in range(1, end):
-            reset_span(shapes, start, end, last, spans)
+            gaps[gap, column] = 0
+        for start in range(1, gap):
+            reset_span(shapes, start, gap, last, spans)
     for start in range(last + 1):
         prefix = root = suffix = one = two = three = np.float32(0)
         end = np.uint32(start)

@@ -61,4 +61,4 @@ def test_damaged_arrays_are_refused(listed, tmp_path, name, damage):
 
 def test_a_tampered_model_with_a_word_list_is_refused_or_harmless(listed, tmp_path):
     listed.save_pretrained(tmp_path / "model")
-    assert any([try_tampered_copy(tmp_path / "model", seed) for seed in range(40)])
+    assert sum(try_tampered_copy(tmp_path / "model", seed) for seed in range(40)) > 0
