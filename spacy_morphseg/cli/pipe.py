@@ -11,12 +11,16 @@ from typing import cast
 from ..data.files import open_binary
 from ..errors import MorphsegError, warn
 from ..progress import track
-from ..workflows.streaming import line_blocks
+
+MAX_LINE_LENGTH = 10_000_000
+BLOCK_BYTES = 1 << 18
 
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 
 
-def read_blocks(file: Path | None, encoding: str, limit: int, *, keep_bad_bytes: bool) -> Iterator[str]:
+def read_blocks(
+    file: Path | None, encoding: str, *, keep_bad_bytes: bool = False, limit: int = MAX_LINE_LENGTH
+) -> Iterator[str]:
     """Blocks of whole lines. Bytes that are kept though they are not text become lone surrogates."""
     from_stdin = file is None or str(file) == "-"
     try:
@@ -24,7 +28,7 @@ def read_blocks(file: Path | None, encoding: str, limit: int, *, keep_bad_bytes:
             decoder = codecs.getincrementaldecoder(encoding)(
                 "surrogateescape" if keep_bad_bytes else "strict"
             )
-            blocks = _noting_bad_bytes(line_blocks(stream, decoder, limit), encoding)
+            blocks = _noting_bad_bytes(_line_blocks(stream, decoder, limit), encoding)
             # A bar would garble the results if they went to the same terminal.
             yield from blocks if from_stdin or sys.stdout.isatty() else track(blocks, "Reading")
     except UnicodeError as error:
@@ -35,6 +39,23 @@ def write_blocks(blocks: Iterable[str], encoding: str) -> None:
     for content in codecs.iterencode(blocks, encoding, "surrogateescape"):
         sys.stdout.buffer.write(content)
         sys.stdout.buffer.flush()
+
+
+def _line_blocks(stream: io.BufferedIOBase, decoder: codecs.IncrementalDecoder, limit: int) -> Iterator[str]:
+    """Whole lines as soon as they arrive."""
+    pending = ""
+    while content := stream.read1(BLOCK_BYTES):
+        lines, line_end, rest = decoder.decode(content).rpartition("\n")
+        if line_end:
+            yield pending + lines + line_end
+            pending = ""
+        pending += rest
+        if len(pending) > limit:
+            raise MorphsegError(
+                f"A line is longer than the limit of {limit:,} characters. Break it up with `fold -s`."
+            )
+    if pending := pending + decoder.decode(b"", final=True):
+        yield pending
 
 
 def _noting_bad_bytes(blocks: Iterator[str], encoding: str) -> Iterator[str]:

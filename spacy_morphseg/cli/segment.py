@@ -21,12 +21,12 @@ def segment(
     """Split the words of running text into morphs."""
     from ..segmenter import Segmenter
     from ..workflows.formats import FORMATS
-    from ..workflows.streaming import MAX_LINE_LENGTH, render_blocks
+    from ..workflows.streaming import render_blocks
     from .pipe import read_blocks, write_blocks
 
     writer = FORMATS[format](Segmenter.from_pretrained(model, overrides=overrides), make_separator(separator))
     # Plain text keeps its encoding and its stray bytes, so that `join` gives the same bytes back.
     is_plain = format == "text"
-    blocks = read_blocks(file, encoding, MAX_LINE_LENGTH, keep_bad_bytes=is_plain)
-    rendered = chain([writer.header], render_blocks(writer.render, blocks, jobs))
+    blocks = read_blocks(file, encoding, keep_bad_bytes=is_plain)
+    rendered = chain([writer.header], render_blocks(writer, blocks, jobs))
     write_blocks(rendered, encoding if is_plain else "utf-8")

@@ -25,7 +25,6 @@ def show(
     from ..segmenter import Segmenter
     from ..workflows import showing
     from ..workflows.pages import check_page_output
-    from ..workflows.streaming import MAX_LINE_LENGTH
     from .pipe import read_blocks
 
     if output is not None:
@@ -34,9 +33,7 @@ def show(
     entries = None if gold is None else read_entries(gold, format=format, encoding=encoding)
     text = None
     if file is not None or gold is None:
-        text = "".join(read_blocks(file, encoding, MAX_LINE_LENGTH, keep_bad_bytes=False)).removeprefix(
-            "\ufeff"
-        )
+        text = "".join(read_blocks(file, encoding)).removeprefix("\ufeff")
     page = showing.show(text, segmenter, gold=entries)
     if output is not None:
         page.save(output)

@@ -3,75 +3,85 @@
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress, islice
+from itertools import chain, compress
 from operator import attrgetter
 
 import numpy as np
 
 from ..analysis import Analysis
-from ..cache import DEFAULT_CACHE_SIZE, BatchCache
+from ..cache import BatchCache
 from ..data.sheets import guard_cell
-from ..garbage import collection_paused
 from ..model.tokenizing import tokenize_chunks
 from ..segmenter import Segmenter
 from ..text.batch import grouped, offsets_of
 from ..text.separators import Separator
 from ..text.tokens import WHITESPACE
 
+# A chunk is rendered once, but its word comes again with other punctuation.
+_REMEMBERED_TOKENS = 30_000
+# Stands for a line end among rendered chunks, which may hold line ends of their own.
+_LINE_MARK = "\r"
+
 
 class Format(ABC):
-    """Renders whole lines. The unit of work, and of the cache, is a chunk: text between white space."""
+    """Renders a chunk whatever surrounds it, so that the result can be cached, and then finishes whole lines."""
 
     header = ""
 
     def __init__(self, segmenter: Segmenter, separator: Separator) -> None:
         self.segmenter = Segmenter(segmenter.model, cache_size=0)
         self.separator = separator
-        self._chunks: BatchCache[str, str] = BatchCache(DEFAULT_CACHE_SIZE)
-        self._tokens: BatchCache[str, str] = BatchCache(DEFAULT_CACHE_SIZE)
+        self._tokens: BatchCache[str, str] = BatchCache(_REMEMBERED_TOKENS)
 
-    @abstractmethod
-    def render(self, lines: str, first_number: int) -> str: ...
+    def render(self, chunks: Sequence[str]) -> list[str]:
+        """A chunk is a space, a line end, or the text between those, which may hold rarer white space."""
+        # White space is unprintable, but for the space.
+        spaced = {
+            at: WHITESPACE.split(chunk)
+            for at, chunk in enumerate(chunks)
+            if chunk == " " or not chunk.isprintable()
+        }
+        solid = ["" if at in spaced else chunk for at, chunk in enumerate(chunks)] if spaced else chunks
+        rendered = self._render_solid([*solid, *(part for parts in spaced.values() for part in parts[::2])])
+        inner = iter(rendered[len(chunks) :])
+        for at, parts in spaced.items():
+            rendered[at] = "".join(
+                self._space(part) if n % 2 else next(inner) for n, part in enumerate(parts)
+            )
+        return rendered[: len(chunks)]
 
-    @abstractmethod
-    def _render_new(self, chunks: Sequence[str]) -> list[str]: ...
+    def finish(self, rendered: str, lines: str, first_number: int) -> str:
+        """The output for `lines`, from the renderings of their chunks in a row."""
+        return rendered
 
-    @abstractmethod
-    def _render_tokens(self, tokens: Sequence[str]) -> Iterable[str]: ...
-
-    def _rendered(self, chunks: Sequence[str]) -> list[str]:
-        with collection_paused():
-            return self._chunks.get(chunks, self._render_new)
-
-    def _by_chunk(self, chunks: Sequence[str]) -> list[tuple[str, ...]]:
-        """Each chunk's rendered tokens. A word comes with all kinds of punctuation, so it is cached too."""
+    def _render_solid(self, chunks: Sequence[str]) -> list[str]:
         tokens = tokenize_chunks(self.segmenter.model, chunks)
         rendered = self._tokens.get(
             list(chain.from_iterable(tokens)), lambda new: list(self._render_tokens(new))
         )
-        return grouped(rendered, offsets_of(np.fromiter(map(len, tokens), np.int64)))
+        return self._join(grouped(rendered, offsets_of(np.fromiter(map(len, tokens), np.int64))))
+
+    @abstractmethod
+    def _render_tokens(self, tokens: Sequence[str]) -> Iterable[str]: ...
+
+    def _join(self, chunks: list[tuple[str, ...]]) -> list[str]:
+        return list(map("".join, chunks))
+
+    def _space(self, space: str) -> str:
+        return _LINE_MARK if space == "\n" else ""
 
 
 class Text(Format):
     """The text as it was, with a separator at each cut."""
 
-    def render(self, lines: str, first_number: int) -> str:
-        # Splitting at spaces alone is many times faster than at all white space, and other kinds are rare.
-        chunks = lines.replace("\n", " \n ").split(" ")
-        space = self.separator.escape(" ")
-        return space.join(self._rendered(chunks)).replace(f"{space}\n{space}", "\n")
-
-    def _render_new(self, chunks: Sequence[str]) -> list[str]:
-        # White space is unprintable, but for the space.
-        spaced = {at: WHITESPACE.split(chunk) for at, chunk in enumerate(chunks) if not chunk.isprintable()}
-        marked = list(map("".join, self._by_chunk([*chunks, *chain.from_iterable(spaced.values())])))
-        parts = iter(marked[len(chunks) :])
-        for at, row in spaced.items():
-            marked[at] = "".join(islice(parts, len(row)))
-        return list(map(self.separator.protect_end, marked[: len(chunks)]))
+    def render(self, chunks: Sequence[str]) -> list[str]:
+        return list(map(self.separator.protect_end, super().render(chunks)))
 
     def _render_tokens(self, tokens: Sequence[str]) -> Iterable[str]:
         return self.separator.mark_all(self.segmenter.segment(tokens))
+
+    def _space(self, space: str) -> str:
+        return self.separator.escape(space)
 
 
 class Tsv(Format):
@@ -79,11 +89,8 @@ class Tsv(Format):
 
     header = "word\tmorphs\ttypes\tforms\tstem\tconfidence\n"
 
-    def render(self, lines: str, first_number: int) -> str:
-        return "".join(self._rendered(lines.split()))
-
-    def _render_new(self, chunks: Sequence[str]) -> list[str]:
-        return list(map("".join, self._by_chunk(chunks)))
+    def _space(self, space: str) -> str:
+        return ""
 
     def _render_tokens(self, tokens: Sequence[str]) -> Iterable[str]:
         analyses = self.segmenter.analyze(tokens)
@@ -108,17 +115,14 @@ def _cell(text: str) -> str:
 class Jsonl(Format):
     """An object for each line, with its text and its tokens."""
 
-    def render(self, lines: str, first_number: int) -> str:
+    def finish(self, rendered: str, lines: str, first_number: int) -> str:
         return "".join(
-            f'{{"text": {_json(line)}, "tokens": [{", ".join(rendered)}]}}\n'
-            for line, rendered in _by_line(self, lines)
+            f'{{"text": {_json(line)}, "tokens": [{tokens.removesuffix(", ")}]}}\n'
+            for line, tokens in _by_line(lines, rendered)
         )
 
-    def _render_new(self, chunks: Sequence[str]) -> list[str]:
-        return list(map(", ".join, self._by_chunk(chunks)))
-
     def _render_tokens(self, tokens: Sequence[str]) -> Iterable[str]:
-        return map(_json, map(_fields, self.segmenter.analyze(tokens)))
+        return (f"{_json(_fields(analysis))}, " for analysis in self.segmenter.analyze(tokens))
 
 
 _json = json.JSONEncoder(ensure_ascii=False).encode
@@ -134,25 +138,23 @@ def _fields(analysis: Analysis) -> dict[str, object]:
 class Conllu(Format):
     """A sentence for each line that has tokens, with the analysis in the MISC column."""
 
-    def render(self, lines: str, first_number: int) -> str:
+    def finish(self, rendered: str, lines: str, first_number: int) -> str:
         sentences = []
-        for number, (line, rendered) in enumerate(_by_line(self, lines), first_number):
-            if rendered:
-                rows = "".join(f"{at}\t{row}\n" for at, row in enumerate("\n".join(rendered).split("\n"), 1))
-                sentences.append(f"# sent_id = {number}\n# text = {' '.join(line.split())}\n{rows}\n")
+        for number, (line, rows) in enumerate(_by_line(lines, rendered), first_number):
+            if rows:
+                numbered = rows % tuple(range(1, rows.count("\n") + 1))
+                sentences.append(f"# sent_id = {number}\n# text = {' '.join(line.split())}\n{numbered}\n")
         return "".join(sentences)
-
-    def _render_new(self, chunks: Sequence[str]) -> list[str]:
-        return [
-            "\n".join([*map(_without_space_after, rows[:-1]), rows[-1]]) for rows in self._by_chunk(chunks)
-        ]
 
     def _render_tokens(self, tokens: Sequence[str]) -> Iterable[str]:
         return map(_conllu_row, self.segmenter.analyze(tokens))
 
+    def _join(self, chunks: list[tuple[str, ...]]) -> list[str]:
+        return ["".join([*map(_without_space_after, rows[:-1]), *rows[-1:]]) for rows in chunks]
+
 
 def _conllu_row(analysis: Analysis) -> str:
-    """All columns but the token's number."""
+    """A line with %d for the token's number."""
     misc = "_"
     if set(analysis.types) != {"other"}:
         # MSeg's own separator is the hyphen, so a hyphen of the word is not written a second time.
@@ -162,19 +164,17 @@ def _conllu_row(analysis: Analysis) -> str:
         )
         items = f"MForms={forms}", f"MSeg={morphs}", f"MStem={analysis.stem}", f"MTypes={types}"
         misc = "|".join(item.replace("\\", "\\\\").replace("|", "\\p") for item in items)
-    return f"{analysis.text}\t_\t_\t_\t_\t_\t_\t_\t{misc}"
+    return "%d\t" + f"{analysis.text}\t_\t_\t_\t_\t_\t_\t_\t{misc}\n".replace("%", "%%")
 
 
 def _without_space_after(row: str) -> str:
-    return f"{row[:-1]}SpaceAfter=No" if row.endswith("\t_") else f"{row}|SpaceAfter=No"
+    return f"{row[:-2]}SpaceAfter=No\n" if row.endswith("\t_\n") else f"{row[:-1]}|SpaceAfter=No\n"
 
 
-def _by_line(format: Format, lines: str) -> Iterator[tuple[str, list[str]]]:
+def _by_line(lines: str, rendered: str) -> Iterator[tuple[str, str]]:
     """Each line, without its end, and its rendered chunks."""
-    texts = [line.removesuffix("\r") for line in lines.removesuffix("\n").split("\n")]
-    chunks = [text.split() for text in texts]
-    rendered = iter(format._rendered(list(chain.from_iterable(chunks))))
-    return ((text, list(islice(rendered, len(row)))) for text, row in zip(texts, chunks, strict=True))
+    texts = (line.removesuffix("\r") for line in lines.removesuffix("\n").split("\n"))
+    return zip(texts, rendered.split(_LINE_MARK), strict=False)
 
 
 FORMATS: dict[str, type[Format]] = {"text": Text, "tsv": Tsv, "jsonl": Jsonl, "conllu": Conllu}

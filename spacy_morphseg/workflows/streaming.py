@@ -1,69 +1,82 @@
-"""Text of any size, a block of whole lines at a time, in one process or in several."""
+"""Segmenting text of any size, a block of whole lines at a time, in one process or in several."""
 
-import codecs
-import io
 import signal
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from itertools import pairwise
 
-from ..errors import MorphsegError
+import numpy as np
 
-MAX_LINE_LENGTH = 10_000_000
+from ..garbage import collection_paused
+from ..text.batch import offsets_of
+from .chunks import ChunkTable
+from .formats import Format
 
-BLOCK_BYTES = 1 << 18
+# Many strings in a row, and their offsets.
+Packed = tuple[bytes, np.ndarray]
 
-Render = Callable[[str, int], str]
 
-
-def line_blocks(stream: io.BufferedIOBase, decoder: codecs.IncrementalDecoder, limit: int) -> Iterator[str]:
-    """Whole lines as soon as they arrive."""
-    pending = ""
-    while content := stream.read1(BLOCK_BYTES):
-        lines, line_end, rest = decoder.decode(content).rpartition("\n")
-        if line_end:
-            yield pending + lines + line_end
-            pending = ""
-        pending += rest
-        if len(pending) > limit:
-            raise MorphsegError(
-                f"A line is longer than the limit of {limit:,} characters. Break it up with `fold -s`."
+def render_blocks(format: Format, blocks: Iterable[str], jobs: int = 1) -> Iterator[str]:
+    """Each block in this format. This process remembers the chunks, and the jobs render only new ones."""
+    table, line_number = ChunkTable(), 1
+    # Only a few blocks are under way at once, which bounds the memory.
+    under_way: deque[Callable[[], str]] = deque()
+    with _renderer(format, jobs) as start_rendering:
+        for block in blocks:
+            content = block.encode(errors="surrogatepass")
+            if not table.has_room_for(content):
+                table = ChunkTable(content)
+            numbers, *new_chunks = table.number(content)
+            under_way.append(
+                partial(_finish, format, block, line_number, table, numbers, start_rendering(*new_chunks))
             )
-    if pending := pending + decoder.decode(b"", final=True):
-        yield pending
+            line_number += content.count(b"\n")
+            if len(under_way) > 4 * (jobs - 1):
+                yield under_way.popleft()()
+        yield from (finish() for finish in under_way)
 
 
-def render_blocks(render: Render, blocks: Iterable[str], jobs: int = 1) -> Iterator[str]:
-    """Call `render` with each block and the number of its first line. The results keep their order."""
-    numbered = _numbered(blocks)
+def _finish(
+    format: Format,
+    block: str,
+    line_number: int,
+    table: ChunkTable,
+    numbers: np.ndarray,
+    wait: Callable[[], Packed],
+) -> str:
+    table.learn(*wait())
+    return format.finish(str(table.spell(numbers).data, "utf-8", "surrogatepass"), block, line_number)
+
+
+def _render(format: Format, chunks: bytes, offsets: np.ndarray) -> Packed:
+    texts = [chunks[start:end].decode("utf-8", "surrogatepass") for start, end in pairwise(offsets.tolist())]
+    with collection_paused():
+        rendered = [text.encode("utf-8", "surrogatepass") for text in format.render(texts)]
+    return b"".join(rendered), offsets_of(np.fromiter(map(len, rendered), np.int64))
+
+
+@contextmanager
+def _renderer(format: Format, jobs: int) -> Iterator[Callable[..., Callable[[], Packed]]]:
+    """Gives a function that starts on some chunks, and returns one that waits for their renderings."""
     if jobs == 1:
-        yield from (render(*block) for block in numbered)
+        yield lambda *chunks: partial(_render, format, *chunks)
         return
-    with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(render,)) as pool:
-        # Only a few blocks are under way at once, which bounds the memory.
-        under_way: deque[Future[str]] = deque()
-        for block in numbered:
-            under_way.append(pool.submit(_render_in_worker, *block))
-            if len(under_way) > 4 * jobs:
-                yield under_way.popleft().result()
-        yield from (future.result() for future in under_way)
+    format.render(["Loads", "the-kernels,", "once"])
+    with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(format,)) as pool:
+        yield lambda *chunks: pool.submit(_render_in_worker, *chunks).result
 
 
-def _numbered(blocks: Iterable[str]) -> Iterator[tuple[str, int]]:
-    number = 1
-    for block in blocks:
-        yield block, number
-        number += block.count("\n")
+_worker_format: Format
 
 
-_worker_render: Render
-
-
-def _start_worker(render: Render) -> None:
-    global _worker_render
-    _worker_render = render
+def _start_worker(format: Format) -> None:
+    global _worker_format
+    _worker_format = format
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
 
 
-def _render_in_worker(block: str, first_number: int) -> str:
-    return _worker_render(block, first_number)
+def _render_in_worker(chunks: bytes, offsets: np.ndarray) -> Packed:
+    return _render(_worker_format, chunks, offsets)

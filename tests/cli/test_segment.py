@@ -8,7 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_morphseg.workflows import streaming
+from spacy_morphseg.cli import pipe
+from spacy_morphseg.workflows import chunks
 from tests import toy
 from tests.strategies import tokens
 
@@ -89,12 +90,15 @@ def test_every_format_is_well_formed_for_any_text(segment, lines):
 
 
 @pytest.mark.parametrize("format", ["text", "conllu"])
-def test_jobs_keep_the_order_of_lines(segment, monkeypatch, format):
-    monkeypatch.setattr(streaming, "BLOCK_BYTES", 200)
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_small_blocks_a_full_cache_and_jobs_change_nothing(segment, monkeypatch, format, jobs):
     text = "".join(f"{number} {word}\n" for number, word in enumerate(toy.make_lexicon(600, seed=3)))
-    several = segment("--jobs", 2, "--format", format, stdin=text)
-    assert several == segment("--format", format, stdin=text)
-    assert "599" in several.out
+    text += " ".join(map(str, range(400))) + " 100%s\n" + text
+    expected = segment("--format", format, stdin=text)
+    assert "599" in expected.out
+    monkeypatch.setattr(pipe, "BLOCK_BYTES", 200)
+    monkeypatch.setattr(chunks, "MAX_CHUNKS", 300)
+    assert segment("--jobs", jobs, "--format", format, stdin=text) == expected
 
 
 def test_a_compressed_file_in_another_encoding(segment, tmp_path):
