@@ -1,3 +1,4 @@
+import gc
 from itertools import chain
 from typing import Annotated, Literal
 
@@ -25,6 +26,7 @@ def segment(
     from .pipe import read_blocks, write_blocks
 
     writer = FORMATS[format](Segmenter.from_pretrained(model, overrides=overrides), make_separator(separator))
+    gc.freeze()  # the libraries' objects stay to the end, so collections need not scan them
     # Plain text keeps its encoding and its stray bytes, so that `join` gives the same bytes back.
     is_plain = format == "text"
     blocks = read_blocks(file, encoding, keep_bad_bytes=is_plain)

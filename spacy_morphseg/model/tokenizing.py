@@ -17,16 +17,14 @@ _CLOSING = ")]}\"'”’»,;:!?…"
 
 def tokenize_chunks(model: Model, chunks: Sequence[str]) -> list[Sequence[str]]:
     """The tokens of each chunk of text."""
-    spans_of = _span_finder(model.alphabet)
-    tokens: list[Sequence[str]] = []
+    tokens: list[Sequence[str]] = list(zip(chunks))
     cores: list[tuple[int, str]] = []
-    for row, chunk in enumerate(chunks):
-        if chunk.isalpha():
-            tokens.append((chunk,))
-        else:
-            token_spans, core_spans = spans_of(chunk)
-            tokens.append([chunk[span] for span in token_spans])
-            cores += [(row, chunk[span]) for span in core_spans]
+    mixed = [row for row, chunk in enumerate(chunks) if not chunk.isalpha()]
+    all_spans = _span_finder(model.alphabet)([chunks[row] for row in mixed])
+    for row, (token_spans, core_spans) in zip(mixed, all_spans, strict=True):
+        tokens[row] = list(map(chunks[row].__getitem__, token_spans))
+        for span in core_spans:
+            cores.append((row, chunks[row][span]))
     if cores and (len(model.lexicon) or len(model.overrides)):
         decoding = Decoding(model, [core for _, core in cores])
         batch = decoding.reading.tokens
@@ -38,7 +36,7 @@ def tokenize_chunks(model: Model, chunks: Sequence[str]) -> list[Sequence[str]]:
 
 
 @lru_cache(maxsize=32)
-def _span_finder(alphabet: Alphabet) -> Callable[[str], tuple[list[slice], list[slice]]]:
+def _span_finder(alphabet: Alphabet) -> Callable[[Sequence[str]], list[tuple[list[slice], list[slice]]]]:
     def spans_of(chunk: str) -> tuple[list[slice], list[slice]]:
         """Its tokens, and the other stretches of it that may be listed."""
         tokens = list(pairwise([0, *token_ends(chunk, alphabet.letters)]))

@@ -1,6 +1,6 @@
 """Many strings in one flat array, which is what kernels read."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import Self, TypeVar
@@ -80,6 +80,22 @@ class Words:
         """Each word as the tuple of its pieces."""
         pieces, first_pieces = self.pieces(cuts)
         return grouped(pieces.strings, first_pieces)
+
+
+class CodeTable:
+    """A function from a character to a code point, for whole arrays. It is asked once about each."""
+
+    def __init__(self, function: Callable[[str], int]) -> None:
+        self.function = function
+        self.answers = np.zeros(0x110000, np.uint32)  # 0 until asked
+
+    def look_up(self, codes: NDArray[np.uint32]) -> NDArray[np.uint32]:
+        answers = self.answers.take(codes)
+        if answers.all():
+            return answers
+        for code in np.flatnonzero(np.bincount(codes[answers == 0])).tolist():
+            self.answers[code] = self.function(chr(code))
+        return self.answers.take(codes)
 
 
 def encode(text: str) -> NDArray[np.uint32]:

@@ -10,13 +10,13 @@ import numpy as np
 
 from ..compiled import kernel
 from .alphabet import Alphabet, may_cluster
-from .batch import Words, encode, offsets_of, places_in
+from .batch import CodeTable, Words, encode, offsets_of, places_in
 from .composing import compose, is_composed
 from .folding import MAX_WORD_LENGTH, fold_case
 from .layout import PLAIN, Layout, lay_out
 from .shapes import by_shape
 
-_NOT_MET, _NOT_PLAIN = 0, 1
+_NOT_PLAIN = 1
 
 
 class Stretches(NamedTuple):
@@ -34,7 +34,7 @@ class Reading:
         self.alphabet = alphabet
         self.tokens = Words.of(tokens)
         # Most tokens are plain letters, for which `lay_out` comes down to a table.
-        codes = _fold_plain_letters(self.tokens.codes, alphabet)
+        codes = _plain_letters(alphabet).look_up(self.tokens.codes)
         special = self.tokens.lengths > MAX_WORD_LENGTH
         special[self.tokens.word_at(np.flatnonzero(codes == _NOT_PLAIN))] = True
         self.folded = Words(codes, self.tokens.starts)
@@ -67,7 +67,7 @@ class Reading:
         return [changed[at][0] if at in changed else text for at, text in enumerate(texts)]
 
     def _lay_out(self, rows: np.ndarray, composed: list[str]) -> None:
-        roles, parts = zip(*map(_quick_lay_out(self.alphabet), composed), strict=True)
+        roles, parts = zip(*_quick_lay_out(self.alphabet)(composed), strict=True)
         places = self.folded.letters_of(rows)
         self.folded.codes[places] = encode(fold_case("".join(composed), self.alphabet.language))
         self.roles[places] = np.frombuffer(b"".join(roles), np.uint8)
@@ -94,27 +94,19 @@ class Reading:
 
 
 @lru_cache(maxsize=32)
-def _quick_lay_out(alphabet: Alphabet) -> Callable[[str], Layout]:
+def _quick_lay_out(alphabet: Alphabet) -> Callable[[Sequence[str]], list[Layout]]:
     return by_shape(partial(lay_out, alphabet=alphabet), alphabet)
 
 
 @lru_cache(maxsize=32)
-def _plain_letters(alphabet: Alphabet) -> np.ndarray:
-    """For each code point, its folded form if it is a plain letter. Filled as code points are met."""
-    return np.zeros(0x110000, np.uint32)
-
-
-def _fold_plain_letters(codes: np.ndarray, alphabet: Alphabet) -> np.ndarray:
-    table = _plain_letters(alphabet)
-    folded = table.take(codes)
-    if folded.all():
-        return folded
-    for code in np.flatnonzero(np.bincount(codes[folded == _NOT_MET])).tolist():
-        letter, lowered = chr(code), fold_case(chr(code), alphabet.language)
+def _plain_letters(alphabet: Alphabet) -> CodeTable:
+    def fold_if_plain(letter: str) -> int:
+        lowered = fold_case(letter, alphabet.language)
         stable = unicodedata.is_normalized("NFC", letter) and not may_cluster(letter)
         plain = stable and alphabet.knows_script(letter) and alphabet.knows_script(lowered)
-        table[code] = ord(lowered) if plain else _NOT_PLAIN
-    return table.take(codes)
+        return ord(lowered) if plain else _NOT_PLAIN
+
+    return CodeTable(fold_if_plain)
 
 
 @kernel

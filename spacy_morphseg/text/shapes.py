@@ -5,13 +5,15 @@ Few shapes serve many tokens (Izmir'de and Bursa'da share one), so a rule's answ
 
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TypeVar
 
+import numpy as np
 import regex
 
 from .alphabet import Alphabet
+from .batch import CodeTable, Words, decode
 from .folding import MAX_WORD_LENGTH, fold_case
 
 T = TypeVar("T")
@@ -19,7 +21,7 @@ T = TypeVar("T")
 _REMEMBERED_SHAPES = 20_000
 
 # Whether these make an address or a smiley depends on the very letters around them: www.x, :-D.
-_ADDRESS_SIGN = re.compile(r"[.:;=@][^\s.,;:!?\"”»)]")
+_ADDRESS_SIGN = re.compile(r"[.:;=@](?=[^\s.,;:!?\"”»)])")
 _CLUSTER_CLASSES = [
     regex.compile(rf"\p{{{name}}}")
     for name in (
@@ -30,31 +32,37 @@ _CLUSTER_CLASSES = [
 ]
 
 
-def by_shape(rule: Callable[[str], T], alphabet: Alphabet) -> Callable[[str], T]:
-    """A quicker `rule`, for one whose answer holds positions and no text."""
-    remembered, stand_ins = lru_cache(_REMEMBERED_SHAPES)(rule), _StandIns(alphabet)
+def by_shape(rule: Callable[[str], T], alphabet: Alphabet) -> Callable[[Sequence[str]], list[T]]:
+    """`rule` for a batch of texts, if its answer holds positions and no text."""
+    remembered, stand_ins = lru_cache(_REMEMBERED_SHAPES)(rule), CodeTable(_StandIns(alphabet).of)
 
-    def quick_rule(text: str) -> T:
-        if len(text) > MAX_WORD_LENGTH or _ADDRESS_SIGN.search(text):
-            return rule(text)
-        return remembered(text.translate(stand_ins))
+    def quick_rule(texts: Sequence[str]) -> list[T]:
+        batch = Words.of(texts)
+        shapes = Words(stand_ins.look_up(batch.codes), batch.starts)
+        as_written = batch.lengths > MAX_WORD_LENGTH
+        signs = np.array([match.start() for match in _ADDRESS_SIGN.finditer(decode(batch.codes))], np.int64)
+        owners = batch.word_at(signs)
+        as_written[owners[owners == batch.word_at(signs + 1)]] = True
+        return [
+            rule(text) if exact else remembered(shape)
+            for text, shape, exact in zip(texts, shapes, as_written.tolist(), strict=True)
+        ]
 
     return quick_rule
 
 
-class _StandIns(dict[int, int]):
+class _StandIns:
     """For each letter, mark and digit, the first of its kind that was met."""
 
     def __init__(self, alphabet: Alphabet) -> None:
         self.alphabet = alphabet
         self.first_of_kind: dict[tuple, int] = {}
 
-    def __missing__(self, code: int) -> int:
-        spellings = chr(code), fold_case(chr(code), self.alphabet.language)
-        stands_alone = unicodedata.category(chr(code))[0] not in "LMN"
-        kind = tuple(map(self._traits, spellings))
-        self[code] = code if stands_alone else self.first_of_kind.setdefault(kind, code)
-        return self[code]
+    def of(self, character: str) -> int:
+        if unicodedata.category(character)[0] not in "LMN":
+            return ord(character)
+        kind = self._traits(character), self._traits(fold_case(character, self.alphabet.language))
+        return self.first_of_kind.setdefault(kind, ord(character))
 
     def _traits(self, character: str) -> tuple:
         return (

@@ -5,7 +5,7 @@ Nearly all the chunks of a long text have come before. A dict would take ten tim
 
 import numpy as np
 
-from ..compiled import inline, kernel
+from ..compiled import kernel
 from ..text.batch import EMPTY_HASH, extend_hash
 
 MAX_CHUNKS = 1 << 20
@@ -25,7 +25,7 @@ class ChunkTable:
         room = max(MAX_CHUNKS, len(first_block))
         self._slots = np.zeros(1 << (2 * room - 1).bit_length(), np.uint32)
         self._keys = np.empty(MAX_BYTES + len(first_block), np.uint8)
-        self._key_ends, self._value_ends = np.zeros(room + 1, np.uint32), np.zeros(room + 1, np.int64)
+        self._key_ends, self._value_ends = np.zeros(room + 1, np.int32), np.zeros(room + 1, np.int64)
         self._values = bytearray()
         self._numbered = self._rendered = 0
 
@@ -55,39 +55,41 @@ class ChunkTable:
 def _number(
     text: np.ndarray, slots: np.ndarray, keys: np.ndarray, key_ends: np.ndarray, count: int
 ) -> tuple[np.ndarray, int]:
-    numbers = np.empty(len(text), np.uint32)
-    found = start = 0
-    while start < len(text):
-        end, hashed = start + 1, extend_hash(EMPTY_HASH, text[start])
-        while end < len(text) and not _stands_alone(text[start]) and not _stands_alone(text[end]):
-            end, hashed = end + 1, extend_hash(hashed, text[end])
-        slot = np.int64(hashed) & (len(slots) - 1)
-        while slots[slot] and not _is_key(text, start, end, keys, key_ends, slots[slot]):
-            slot = (slot + 1) & (len(slots) - 1)
+    starts, hashes = _find_chunks(text)
+    numbers, mask = np.empty(len(hashes), np.uint32), len(slots) - 1
+    for chunk in range(len(hashes)):
+        start, size, slot = starts[chunk], starts[chunk + 1] - starts[chunk], np.int64(hashes[chunk]) & mask
+        while slots[slot]:
+            first, same = key_ends[slots[slot] - 1], 0
+            if key_ends[slots[slot]] - first == size:
+                while same < size and keys[first + same] == text[start + same]:
+                    same += 1
+            if same == size:
+                break
+            slot = (slot + 1) & mask
         if not slots[slot]:
-            for at in range(start, end):
-                keys[key_ends[count] + at - start] = text[at]
+            for at in range(size):
+                keys[key_ends[count] + at] = text[start + at]
             count += 1
-            slots[slot], key_ends[count] = count, key_ends[count - 1] + end - start
-        numbers[found] = slots[slot]
-        found, start = found + 1, end
-    return numbers[:found], count
+            slots[slot], key_ends[count] = count, key_ends[count - 1] + size
+        numbers[chunk] = slots[slot]
+    return numbers, count
 
 
-@inline
-def _stands_alone(byte: int) -> bool:
-    return (byte == _SPACE) | (byte == _LINE_END)
-
-
-@inline
-def _is_key(
-    text: np.ndarray, start: int, end: int, keys: np.ndarray, key_ends: np.ndarray, number: int
-) -> bool:
-    first, at = key_ends[number - 1] - start, start
-    if key_ends[number] == first + end:
-        while at < end and keys[first + at] == text[at]:
-            at += 1
-    return at == end
+@kernel
+def _find_chunks(text: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each chunk starts (then the text's end), and its hash. The loop has no branch to mispredict."""
+    starts, hashes = np.empty(len(text) + 1, np.int32), np.empty(len(text) + 1, np.uint64)
+    count, hashed, after_space = 0, EMPTY_HASH, True
+    for at, byte in enumerate(text):
+        is_space = (byte == _SPACE) | (byte == _LINE_END)
+        opens = is_space | after_space
+        starts[count] = at
+        count += opens
+        hashes[count] = hashed = extend_hash(EMPTY_HASH if opens else hashed, byte)
+        after_space = is_space
+    starts[count] = len(text)
+    return starts[: count + 1], hashes[1 : count + 1]
 
 
 @kernel
@@ -97,7 +99,7 @@ def _spell(numbers: np.ndarray, values: np.ndarray, value_ends: np.ndarray) -> n
         size += value_ends[number] - value_ends[number - 1]
     text, size = np.empty(size, np.uint8), 0
     for number in numbers:
-        for at in range(value_ends[number - 1], value_ends[number]):
-            text[size] = values[at]
+        for at in range(np.uint64(value_ends[number - 1]), np.uint64(value_ends[number])):
+            text[np.uint64(size)] = values[at]
             size += 1
     return text

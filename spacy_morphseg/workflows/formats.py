@@ -24,7 +24,7 @@ _LINE_MARK = "\r"
 
 
 class Format(ABC):
-    """Renders a chunk whatever surrounds it, so that the result can be cached, and then finishes whole lines."""
+    """Renders each chunk apart from its neighbours, so that it can be cached, and then finishes lines."""
 
     header = ""
 

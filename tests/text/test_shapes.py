@@ -25,4 +25,4 @@ PIECES = [*FRAGMENTS, *'wxDIʼ2²ि.,;="', "www.", "mailto:", ":-"]
 @given(texts=st.lists(st.lists(st.sampled_from(PIECES) | st.characters(), max_size=5).map("".join)))
 def test_a_rule_gives_the_same_answer_by_shape(alphabet, rule, texts):
     plain = partial(rule, alphabet=alphabet)
-    assert list(map(by_shape(plain, alphabet), texts)) == list(map(plain, texts))
+    assert by_shape(plain, alphabet)(texts) == list(map(plain, texts))
