@@ -16,7 +16,7 @@ from .files import PathLike
 from .garbage import collection_paused
 from .model.decoding import Decoding
 from .model.describing import describe
-from .model.lookup import EXACT, Lookup
+from .model.lookup import Lookup
 from .model.parts import Card, Model
 from .model.ranking import rank_analyses
 from .model.tokenizing import tokenize_chunks
@@ -95,7 +95,7 @@ class Segmenter:
         """A copy that looks up only those words of `lexicon` that the model alone would get wrong."""
         words = [entry.word for entry in read_entries(lexicon, need_cuts=False)]
         reading, table = Reading(words, self.model.alphabet), self.model.lexicon
-        rows = np.stack([table.find(reading.folded.hashes()), table.find(reading.tokens.hashes() ^ EXACT)])
+        rows = table.rows_of(reading)
         # A name keeps its exact row and its folded one, and the lower-case word is tried too.
         tried, rows = words + reading.folded.strings, np.hstack([rows, np.stack([rows[0], rows[0]])])
         wanted = self.analyze(tried)

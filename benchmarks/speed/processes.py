@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from ..common import table, timed
-from .inputs import SCRATCH, duration, frequent_words, morfessor, turkish_file
+from .inputs import duration, frequent_words, morfessor, turkish_file
 
 PROGRAMS = Path(sys.executable).parent
 
@@ -20,22 +20,21 @@ def wall_time(program, *arguments, stdin=b"", repeats=3):
 
 def commands():
     news = turkish_file()
-    # morfessor-segment keeps no cache, so its time is in proportion to the text.
-    sample = SCRATCH / "tur-sample.txt"
-    sample.write_bytes(b"".join(news.read_bytes().splitlines(keepends=True)[::25]))
-    peer = wall_time("morfessor-segment", "-l", morfessor("tr")[1], "-e", "utf-8", sample, repeats=1)
+    peer = wall_time("morfessor-segment", "-l", morfessor("tr")[1], "-e", "utf-8", news, repeats=1)
     times = {
         "morphseg --help": wall_time("morphseg", "--help"),
-        "morphseg segment`, one word`": wall_time("morphseg", "segment", stdin=b"unhappiness\n", repeats=5),
+        "echo unhappiness | morphseg segment": wall_time(
+            "morphseg", "segment", stdin=b"unhappiness\n", repeats=5
+        ),
         'python -c "import spacy"': wall_time("python", "-c", "import spacy", repeats=5),
         "morphseg segment -m tr NEWS": wall_time("morphseg", "segment", "-m", "tr", news, repeats=2),
         "morphseg segment -m tr --jobs 2 NEWS": wall_time(
             "morphseg", "segment", "-m", "tr", "--jobs", 2, news, repeats=2
         ),
-        "morfessor-segment NEWS": peer * news.stat().st_size / sample.stat().st_size,
+        "morfessor-segment NEWS": peer,
     }
     return table(
-        ["Command", "Time"], [(f"`{name}`".replace("``", ""), duration(one)) for name, one in times.items()]
+        ["Command", "Time"], [(f"`{name}`".replace("|", r"\|"), duration(one)) for name, one in times.items()]
     )
 
 

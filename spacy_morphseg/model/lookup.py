@@ -103,6 +103,10 @@ class Lookup:
         """The row of each key, or -1."""
         return _find(self.keys, self._buckets, keys)
 
+    def rows_of(self, reading: Reading) -> np.ndarray:
+        """For each whole token, the row of its folded spelling; below that, the row of its exact one."""
+        return np.stack([self.find(reading.folded.hashes()), self.find(reading.tokens.hashes() ^ EXACT)])
+
     @cached_property
     def _buckets(self) -> np.ndarray:
         """Where the keys that share their top bits start. Hashes are even, so a bucket holds about one."""

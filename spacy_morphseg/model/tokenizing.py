@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
+
+import numpy as np
 
 from ..text.alphabet import Alphabet
 from ..text.folding import MAX_WORD_LENGTH
+from ..text.reading import Reading
 from ..text.shapes import by_shape
 from ..text.tokens import token_ends
-from .decoding import Decoding
 from .parts import Model
 
 _OPENING = "([{\"'“‘„«¿¡"
@@ -25,13 +27,11 @@ def tokenize_chunks(model: Model, chunks: Sequence[str]) -> list[Sequence[str]]:
         tokens[row] = list(map(chunks[row].__getitem__, token_spans))
         for span in core_spans:
             cores.append((row, chunks[row][span]))
-    if cores and (len(model.lexicon) or len(model.overrides)):
-        decoding = Decoding(model, [core for _, core in cores])
-        batch = decoding.reading.tokens
-        are_listed = (decoding.listed[batch.starts[:-1]] == batch.lengths).tolist()
-        for (row, core), is_listed in zip(cores, are_listed, strict=True):
-            if is_listed:
-                tokens[row] = list(filter(None, chunks[row].partition(core)))
+    if cores:
+        reading = Reading([core for _, core in cores], model.alphabet)
+        rows = np.vstack([table.rows_of(reading) for table in (model.lexicon, model.overrides)])
+        for row, core in compress(cores, (rows >= 0).any(axis=0).tolist()):
+            tokens[row] = list(filter(None, chunks[row].partition(core)))
     return tokens
 
 

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -39,12 +39,12 @@ class Reading:
         special[self.tokens.word_at(np.flatnonzero(codes == _NOT_PLAIN))] = True
         self.folded = Words(codes, self.tokens.starts)
         self.origins = np.arange(len(codes) + 1)
-        self.roles = np.full(len(codes), PLAIN, np.uint8)
-        # A row for each part of a token that may be listed: its token, its start and its end in `folded`.
-        self.parts = np.empty((0, 3), np.int64)
-        if special.any():
-            rows = np.flatnonzero(special)
-            self._lay_out(rows, self._compose(rows, [tokens[row] for row in rows.tolist()]))
+        self._special = np.flatnonzero(special)
+        self._composed: list[str] = []
+        if len(self._special):
+            self._composed = self._compose(self._special, [tokens[row] for row in self._special.tolist()])
+            folded = fold_case("".join(self._composed), alphabet.language)
+            self.folded.codes[self.folded.letters_of(self._special)] = encode(folded)
 
     def _compose(self, rows: np.ndarray, texts: list[str]) -> list[str]:
         """The composed `texts`. Where that changes any, room is made for them and their origins are noted."""
@@ -61,19 +61,29 @@ class Reading:
         lengths[moved] = [len(composed) for composed, _ in changed.values()]
         self.origins = np.append(places_in(token_starts, token_starts + lengths), len(self.tokens.codes))
         self.folded = Words(self.folded.codes.take(self.origins[:-1], mode="clip"), offsets_of(lengths))
-        self.roles = np.full(len(self.folded.codes), PLAIN, np.uint8)
         within = np.fromiter(chain.from_iterable(origins for _, origins in changed.values()), np.int64)
         self.origins[self.folded.letters_of(moved)] = np.repeat(token_starts[moved], lengths[moved]) + within
         return [changed[at][0] if at in changed else text for at, text in enumerate(texts)]
 
-    def _lay_out(self, rows: np.ndarray, composed: list[str]) -> None:
-        roles, parts = zip(*_quick_lay_out(self.alphabet)(composed), strict=True)
-        places = self.folded.letters_of(rows)
-        self.folded.codes[places] = encode(fold_case("".join(composed), self.alphabet.language))
-        self.roles[places] = np.frombuffer(b"".join(roles), np.uint8)
-        owners = np.repeat(rows, list(map(len, parts)))
+    @cached_property
+    def _layouts(self) -> list[Layout]:
+        return _quick_lay_out(self.alphabet)(self._composed) if self._composed else []
+
+    @cached_property
+    def roles(self) -> np.ndarray:
+        roles = np.full(len(self.folded.codes), PLAIN, np.uint8)
+        if self._layouts:
+            special_roles = b"".join([layout.roles for layout in self._layouts])
+            roles[self.folded.letters_of(self._special)] = np.frombuffer(special_roles, np.uint8)
+        return roles
+
+    @cached_property
+    def parts(self) -> np.ndarray:
+        """A row for each part of a token that may be listed: its token, its start and its end in `folded`."""
+        parts = [layout.parts for layout in self._layouts]
+        owners = np.repeat(self._special, np.fromiter(map(len, parts), np.int64))
         spans = np.fromiter(chain.from_iterable(chain.from_iterable(parts)), np.int64).reshape(-1, 2)
-        self.parts = np.column_stack([owners, spans + self.folded.starts[owners, None]])
+        return np.column_stack([owners, spans + self.folded.starts[owners, None]])
 
     def having(self, role: int) -> np.ndarray:
         return (self.roles & role) != 0
