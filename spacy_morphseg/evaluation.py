@@ -8,11 +8,13 @@ from .data.lexicon import is_label_lexicon, read_entries
 from .data.schema import FORM_JOINER, Entry
 from .data.word_lists import read_word_counts
 from .errors import MorphsegError
+from .garbage import collection_paused
 from .metrics import Gold, Predicted, percent, score
 from .segmenter import Segmenter
 from .text.folding import fold, fold_case
 
 
+@collection_paused()
 def evaluate(
     segmenter: Segmenter,
     gold: Any,

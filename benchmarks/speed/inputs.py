@@ -17,11 +17,11 @@ SCRATCH = RESULTS / "speed"
 SCRATCH.mkdir(parents=True, exist_ok=True)
 
 
-def best_time(function, *arguments, repeats=3, **keywords):
-    """The least CPU time of some runs. Work of over three seconds runs once."""
+def best_time(function, *arguments, repeats=5, **keywords):
+    """The least CPU time of some runs. They stop once three seconds have passed."""
     times = []
+    gc.collect()
     while len(times) < repeats and sum(times) < 3:
-        gc.collect()
         times.append(timed(function, *arguments, clock=time.process_time, **keywords)[1])
     return min(times)
 

@@ -48,7 +48,8 @@ def _interface_times(model, lines):
     tokens = [token for line in lines for token in loaded.tokenize(line) if not token.isspace()][:size]
     nlp = spacy.blank("tr")
     docs = list(nlp.tokenizer.pipe(lines))
-    nlp.add_pipe("morphseg", config={"model": model}).pipe([]), nlp("a")
+    nlp.add_pipe("morphseg", config={"model": model})
+    nlp("a")  # loads the model
     dataset, mapper = datasets.Dataset.from_dict({"text": lines}), BatchSegmenter(loaded)
     mapper({"text": ["a"]})
     gold = _write_lexicon(loaded, size)
@@ -95,13 +96,14 @@ def backends():
 
     def add_row(name, make, scales):
         system, seconds = timed(make, clock=time.process_time)
+        if seconds < 6:  # the first run also imports libraries and loads kernels
+            seconds = min(seconds, best_time(make, repeats=1))
         system = Segmenter(system.model, cache_size=0) if isinstance(system, Segmenter) else system
         system.segment(unseen[:10])
         sizes = [1, 1000, 10_000, SIZES[-1]][: 3 + scales]
         times = [duration(best_time(system.segment, unseen[-size:])) for size in sizes]
         rows.append((name, duration(seconds), *times, *[""] * (4 - len(times))))
 
-    train(gold), train(words=words)  # loads the kernels
     for name in BACKENDS:
         needs = backend_class(name).needs
         sources = {"lexicon": gold} if "lexicon" in needs else {"words": words}

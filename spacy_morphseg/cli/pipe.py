@@ -13,7 +13,7 @@ from ..errors import MorphsegError, warn
 from ..progress import track
 
 MAX_LINE_LENGTH = 10_000_000
-BLOCK_BYTES = 1 << 18
+BLOCK_BYTES = 768 << 10
 
 _UNDECODED_BYTE = re.compile("[\udc80-\udcff]")
 

@@ -21,8 +21,8 @@ class ChunkTable:
     """
 
     def __init__(self, first_block: bytes = b"") -> None:
-        # Each byte could be a chunk. Pages that are never written take no memory.
-        room = max(MAX_CHUNKS, len(first_block))
+        # Pages that are never written take no memory.
+        room = max(MAX_CHUNKS, _most_chunks(first_block))
         self._slots = np.zeros(1 << (2 * room - 1).bit_length(), np.uint32)
         self._keys = np.empty(MAX_BYTES + len(first_block), np.uint8)
         self._key_ends, self._value_ends = np.zeros(room + 1, np.int32), np.zeros(room + 1, np.int64)
@@ -31,7 +31,7 @@ class ChunkTable:
 
     def has_room_for(self, block: bytes) -> bool:
         size = int(self._key_ends[self._numbered]) + len(self._values) + len(block)
-        return size <= MAX_BYTES and self._numbered + len(block) <= MAX_CHUNKS
+        return size <= MAX_BYTES and self._numbered + _most_chunks(block) <= MAX_CHUNKS
 
     def number(self, block: bytes) -> tuple[np.ndarray, bytes, np.ndarray]:
         """The number of each chunk of `block`; then the new chunks in a row, and the offsets of those."""
@@ -49,6 +49,11 @@ class ChunkTable:
     def spell(self, numbers: np.ndarray) -> np.ndarray:
         """The renderings of these chunks in a row."""
         return _spell(numbers, np.frombuffer(self._values, np.uint8), self._value_ends)
+
+
+def _most_chunks(block: bytes) -> int:
+    """A bound on its different chunks. Only 256 can have one byte, and the others have a space after them."""
+    return len(block) // 3 + 257
 
 
 @kernel

@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from .. import __version__
 from ..errors import MorphsegError, unknown_name
+from ..garbage import collection_paused
 from ..model.tokenizing import tokenize_chunks
 from ..segmenter import Segmenter
 from ..storage import folder
@@ -60,7 +61,8 @@ class BatchSegmenter:
         names = batch.column_names if is_table else list(batch)
         if self.column not in names:
             raise unknown_name("column", self.column, names)
-        columns = self._new_columns(batch[self.column].to_pylist() if is_table else batch[self.column])
+        with collection_paused():
+            columns = self._new_columns(batch[self.column].to_pylist() if is_table else batch[self.column])
         for name in columns.keys() & names:
             raise MorphsegError(f"The data already has a column {name!r}. Pass a prefix=, such as 'new_'.")
         if not is_table:

@@ -9,7 +9,6 @@ from operator import attrgetter
 import numpy as np
 
 from ..analysis import Analysis
-from ..cache import BatchCache
 from ..data.sheets import guard_cell
 from ..model.tokenizing import tokenize_chunks
 from ..segmenter import Segmenter
@@ -17,8 +16,6 @@ from ..text.batch import grouped, offsets_of
 from ..text.separators import Separator
 from ..text.tokens import WHITESPACE
 
-# A chunk is rendered once, but its word comes again with other punctuation.
-_REMEMBERED_TOKENS = 30_000
 # Stands for a line end among rendered chunks, which may hold line ends of their own.
 _LINE_MARK = "\r"
 
@@ -31,7 +28,6 @@ class Format(ABC):
     def __init__(self, segmenter: Segmenter, separator: Separator) -> None:
         self.segmenter = Segmenter(segmenter.model, cache_size=0)
         self.separator = separator
-        self._tokens: BatchCache[str, str] = BatchCache(_REMEMBERED_TOKENS)
 
     def render(self, chunks: Sequence[str]) -> list[str]:
         """A chunk is a space, a line end, or the text between those, which may hold rarer white space."""
@@ -56,9 +52,9 @@ class Format(ABC):
 
     def _render_solid(self, chunks: Sequence[str]) -> list[str]:
         tokens = tokenize_chunks(self.segmenter.model, chunks)
-        rendered = self._tokens.get(
-            list(chain.from_iterable(tokens)), lambda new: list(self._render_tokens(new))
-        )
+        flat = list(chain.from_iterable(tokens))
+        distinct = list(dict.fromkeys(flat))
+        rendered = map(dict(zip(distinct, self._render_tokens(distinct), strict=True)).__getitem__, flat)
         return self._join(grouped(rendered, offsets_of(np.fromiter(map(len, tokens), np.int64))))
 
     @abstractmethod

@@ -93,11 +93,11 @@ def test_every_format_is_well_formed_for_any_text(segment, lines):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_small_blocks_a_full_cache_and_jobs_change_nothing(segment, monkeypatch, format, jobs):
     text = "".join(f"{number} {word}\n" for number, word in enumerate(toy.make_lexicon(600, seed=3)))
-    text += " ".join(map(str, range(400))) + " 100%s\n" + text
+    text += " ".join(map(str, range(600))) + " 100%s\n" + text
     expected = segment("--format", format, stdin=text)
     assert "599" in expected.out
     monkeypatch.setattr(pipe, "BLOCK_BYTES", 200)
-    monkeypatch.setattr(chunks, "MAX_CHUNKS", 300)
+    monkeypatch.setattr(chunks, "MAX_CHUNKS", 400)
     assert segment("--jobs", jobs, "--format", format, stdin=text) == expected
 
 
