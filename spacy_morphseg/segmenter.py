@@ -28,7 +28,7 @@ from .text.tokens import WHITESPACE
 T = TypeVar("T")
 
 # Small enough for a batch's arrays to stay in the processor's cache, large enough to hide the calls.
-_BATCH_SIZE = 8192
+_BATCH_SIZE = 4096
 
 
 class Segmenter:
@@ -172,7 +172,7 @@ def _as_list(tokens: Iterable[str]) -> list[str]:
 
 def _in_batches(function: Callable[[Sequence[str]], list[T]], tokens: Sequence[str]) -> list[T]:
     results: list[T] = []
-    with collection_paused():
-        for start in range(0, len(tokens), _BATCH_SIZE):
+    for start in range(0, len(tokens), _BATCH_SIZE):
+        with collection_paused():
             results += function(tokens[start : start + _BATCH_SIZE])
     return results

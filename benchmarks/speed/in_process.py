@@ -2,6 +2,7 @@
 
 import time
 
+import numpy as np
 import spacy
 
 from spacy_morphseg import Segmenter, train
@@ -47,9 +48,9 @@ def against_peers():
             "SentencePiece": SentencePiece(words),
         }
         systems = {name: Segmenter(one.model, cache_size=0) for name, one in segmenters.items()} | peers
-        speeds = {
-            name: len(words) / best_time(one.segment, words, repeats=5) for name, one in systems.items()
-        }
+        # The systems take turns, as a machine's speed drifts.
+        rounds = [[best_time(one.segment, words, repeats=1) for one in systems.values()] for _ in range(3)]
+        speeds = dict(zip(systems, len(words) / np.min(rounds, axis=0), strict=True))
         rows += [
             (language, name, f"{speed:,.0f}", *(f"{speed / speeds[peer]:.1f}×" for peer in peers))
             for name, speed in speeds.items()
@@ -65,13 +66,30 @@ def against_peers():
 def component():
     rows = []
     for language, texts in ("en", english_sentences()), ("tr", turkish_lines(870_000)):
-        nlp = spacy.blank(language)
-        segmenter = nlp.add_pipe("morphseg")
-        nlp("Loading")
-        for state in "cold", "warm":
-            docs, tokenizing = timed(list, nlp.tokenizer.pipe(texts), clock=time.process_time)
-            _, segmenting = timed(list, segmenter.pipe(docs), clock=time.process_time)
-            size = f"{sum(map(len, docs)):,}"
-            ratio = f"{segmenting / tokenizing:.2f}"
-            rows.append((language, size, state, duration(tokenizing), duration(segmenting), ratio))
+        size = sum(map(len, spacy.blank(language).pipe(texts)))
+        best = np.min([_pipeline_times(language, texts) for _ in range(2)], axis=0)
+        rows += [
+            (
+                language,
+                f"{size:,}",
+                state,
+                duration(tokenizing),
+                duration(segmenting),
+                f"{segmenting / tokenizing:.2f}",
+            )
+            for state, (tokenizing, segmenting) in zip(["cold", "warm"], best, strict=True)
+        ]
     return table(["Language", "Tokens", "Caches", "Blank tokenizer", "Component", "Time ratio"], rows)
+
+
+def _pipeline_times(language, texts):
+    """The tokenizer's time and the component's, on a first and a second pass."""
+    nlp = spacy.blank(language)
+    segmenter = nlp.add_pipe("morphseg")
+    nlp("Loads the model, and its kernels.")
+    times = []
+    for _ in range(2):
+        docs = []
+        tokenizing = best_time(docs.extend, nlp.tokenizer.pipe(texts), repeats=1)
+        times.append((tokenizing, best_time(list, segmenter.pipe(docs), repeats=1)))
+    return times

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..compiled import kernel
-from ..text.batch import Cuts, hash_spans
+from ..text.batch import Cuts, Words, hash_spans, offsets_of
 from ..text.layout import FORCED, FREE, SHOWN
 from ..text.reading import Reading
 from .lookup import EXACT, Lookup
@@ -31,8 +31,13 @@ class Decoding:
         self._look_up(model.overrides, len(model.lexicon.labels))
 
     def cuts(self) -> Cuts:
-        words = self.shown.words
-        return self.apply_rules(self.model.backend.cut(words) if len(words) else np.zeros(0, np.bool_))
+        words, rows = self.shown.words, np.flatnonzero(self.undecided)
+        cuts, letters = np.zeros(len(words.codes), np.bool_), words.letters_of(rows)
+        if len(rows):
+            cuts[letters] = self.model.backend.cut(
+                Words(words.codes[letters], offsets_of(words.lengths[rows]))
+            )
+        return self.apply_rules(cuts)
 
     def cuts_with_confidence(self) -> tuple[Cuts, np.ndarray | None]:
         words = self.shown.words
@@ -68,8 +73,8 @@ class Decoding:
 
     @cached_property
     def undecided(self) -> np.ndarray:
-        """For each word that the backend sees, whether its answer counts."""
-        return self.listed[self.reading.origins[self.shown.starts]] < self.shown.words.lengths
+        """For each word that the backend sees, whether it has a gap that no listed word decides."""
+        return _have_open_gaps(self.shown.starts, self.shown.words.lengths, self.reading.origins, self.given)
 
     def token_products(self, probabilities: np.ndarray) -> np.ndarray:
         products = np.ones(len(self.reading.tokens))
@@ -104,6 +109,19 @@ class Decoding:
             first_label,
             (self.listed, self.given, self.listed_labels),
         )
+
+
+@kernel
+def _have_open_gaps(
+    starts: np.ndarray, lengths: np.ndarray, origins: np.ndarray, given: np.ndarray
+) -> np.ndarray:
+    answers = np.zeros(len(starts), np.bool_)
+    for word in range(len(starts)):
+        for letter in range(starts[word] + 1, starts[word] + lengths[word]):
+            if not given[origins[letter]]:
+                answers[word] = True
+                break
+    return answers
 
 
 @kernel

@@ -18,6 +18,7 @@ from ..cache import DEFAULT_CACHE_SIZE, BatchCache
 from ..data.lexicon import read_entries
 from ..errors import warn
 from ..files import PathLike
+from ..garbage import collection_paused
 from ..model.parts import Model
 from ..segmenter import Segmenter
 from ..storage import folder, sources
@@ -66,7 +67,8 @@ class MorphSegmenter(Pipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         for docs in minibatch(stream, batch_size):
-            self.set_annotations(docs, self.predict(docs))
+            with collection_paused():
+                self.set_annotations(docs, self.predict(docs))
             yield from docs
 
     def predict(self, docs: Sequence[Doc]) -> list[Record]:

@@ -116,8 +116,7 @@ def offsets_of(lengths: np.ndarray) -> NDArray[np.int64]:
 
 def places_in(starts: np.ndarray, ends: np.ndarray) -> NDArray[np.int64]:
     """The ranges from each start to its end, one after another."""
-    offsets = offsets_of(ends - starts)
-    return np.arange(offsets[-1]) + np.repeat(starts - offsets[:-1], ends - starts)
+    return _ranges(starts.astype(np.int64), (ends - starts).astype(np.int64))
 
 
 def grouped(items: Iterable[T], offsets: np.ndarray) -> list[tuple[T, ...]]:
@@ -141,6 +140,16 @@ def hash_spans(codes: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.nd
             hashed = extend_hash(hashed, codes[at])
         hashes[span] = hashed
     return hashes
+
+
+@kernel
+def _ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    places, count = np.empty(np.maximum(lengths, 0).sum(), np.int64), 0
+    for span in range(len(starts)):
+        for step in range(lengths[span]):
+            places[count] = starts[span] + step
+            count += 1
+    return places
 
 
 @kernel
