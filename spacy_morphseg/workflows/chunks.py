@@ -20,18 +20,26 @@ class ChunkTable:
     A chunk gets its number at once and its rendering later, so that other processes can work on that.
     """
 
-    def __init__(self, first_block: bytes = b"") -> None:
+    def __init__(self) -> None:
         # Pages that are never written take no memory.
-        room = max(MAX_CHUNKS, _most_chunks(first_block))
-        self._slots = np.zeros(1 << (2 * room - 1).bit_length(), np.uint32)
-        self._keys = np.empty(MAX_BYTES + len(first_block), np.uint8)
-        self._key_ends, self._value_ends = np.zeros(room + 1, np.int32), np.zeros(room + 1, np.int64)
-        self._values = bytearray()
+        self._keys, self._values = np.empty(MAX_BYTES, np.uint8), np.empty(MAX_BYTES, np.uint8)
+        self._allocate(MAX_CHUNKS)
+
+    def _allocate(self, count: int) -> None:
+        self._slots = np.zeros(1 << (2 * count - 1).bit_length(), np.uint32)
+        self._key_ends, self._value_ends = np.zeros(count + 1, np.int32), np.zeros(count + 1, np.int64)
         self._numbered = self._rendered = 0
 
     def has_room_for(self, block: bytes) -> bool:
-        size = int(self._key_ends[self._numbered]) + len(self._values) + len(block)
+        size = int(self._key_ends[self._numbered]) + int(self._value_ends[self._rendered]) + len(block)
         return size <= MAX_BYTES and self._numbered + _most_chunks(block) <= MAX_CHUNKS
+
+    def make_room_for(self, block: bytes) -> None:
+        """Forget all chunks. The arrays are kept, as new ones would fragment the memory."""
+        self._slots[:] = self._numbered = self._rendered = 0
+        self._keys = _at_least(self._keys, len(block))
+        if _most_chunks(block) >= len(self._key_ends):
+            self._allocate(_most_chunks(block))
 
     def number(self, block: bytes) -> tuple[np.ndarray, bytes, np.ndarray]:
         """The number of each chunk of `block`; then the new chunks in a row, and the offsets of those."""
@@ -42,13 +50,19 @@ class ChunkTable:
 
     def learn(self, renderings: bytes, offsets: np.ndarray) -> None:
         """Take the renderings of the new chunks, block after block."""
-        self._value_ends[self._rendered : self._rendered + len(offsets)] = len(self._values) + offsets
-        self._rendered += len(offsets) - 1
-        self._values += renderings
+        ends = self._value_ends[self._rendered] + offsets
+        self._values = _at_least(self._values, ends[-1])
+        self._values[ends[0] : ends[-1]] = np.frombuffer(renderings, np.uint8)
+        self._value_ends[self._rendered : self._rendered + len(ends)] = ends
+        self._rendered += len(ends) - 1
 
     def spell(self, numbers: np.ndarray) -> np.ndarray:
         """The renderings of these chunks in a row."""
-        return _spell(numbers, np.frombuffer(self._values, np.uint8), self._value_ends)
+        return _spell(numbers, self._values, self._value_ends)
+
+
+def _at_least(array: np.ndarray, size: int) -> np.ndarray:
+    return array if size <= len(array) else np.resize(array, size)
 
 
 def _most_chunks(block: bytes) -> int:

@@ -28,7 +28,9 @@ def render_blocks(format: Format, blocks: Iterable[str], jobs: int = 1) -> Itera
         for block in blocks:
             content = block.encode(errors="surrogatepass")
             if not table.has_room_for(content):
-                table = ChunkTable(content)
+                while under_way:
+                    yield under_way.popleft()()
+                table.make_room_for(content)
             numbers, *new_chunks = table.number(content)
             under_way.append(
                 partial(_finish, format, block, line_number, table, numbers, start_rendering(*new_chunks))

@@ -98,6 +98,7 @@ def test_small_blocks_a_full_cache_and_jobs_change_nothing(segment, monkeypatch,
     assert "599" in expected.out
     monkeypatch.setattr(pipe, "BLOCK_BYTES", 200)
     monkeypatch.setattr(chunks, "MAX_CHUNKS", 400)
+    monkeypatch.setattr(chunks, "MAX_BYTES", 2000)
     assert segment("--jobs", jobs, "--format", format, stdin=text) == expected
 
 
