@@ -27,8 +27,8 @@ from .text.tokens import WHITESPACE
 
 T = TypeVar("T")
 
-# Small enough for a batch's arrays to stay in the processor's cache, large enough to hide the calls.
-_BATCH_SIZE = 4096
+# Each of a backend's tables should stay in the processor's cache for long, and a batch's arrays be small.
+_BATCH_SIZE = 16_384
 
 
 class Segmenter:
