@@ -30,7 +30,7 @@ def tokenize_chunks(model: Model, chunks: Sequence[str]) -> list[Sequence[str]]:
     if cores:
         reading = Reading([core for _, core in cores], model.alphabet)
         rows = np.vstack([table.rows_of(reading) for table in (model.lexicon, model.overrides)])
-        for row, core in compress(cores, (rows >= 0).any(axis=0).tolist()):
+        for row, core in compress(cores, rows.max(axis=0) >= 0):
             tokens[row] = list(filter(None, chunks[row].partition(core)))
     return tokens
 
