@@ -35,8 +35,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except (MorphsegError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SystemError) as error:
+        if not _is_interrupt(error):
+            raise
         sys.exit(130)
+
+
+def _is_interrupt(error: BaseException | None) -> bool:
+    """Ctrl-C during a kernel comes out of numba as the cause of a SystemError."""
+    return error is not None and (isinstance(error, KeyboardInterrupt) or _is_interrupt(error.__cause__))
 
 
 def _make_app() -> typer.Typer:

@@ -134,3 +134,11 @@ def test_a_mistake_is_one_message(segment, arguments, message):
     result = segment(*arguments, stdin="text")
     assert (result.code, result.out, result.err.count("\n")) == (1, "", 1)
     assert message in result.err
+
+
+def test_ctrl_c_inside_a_kernel_is_quiet(segment, monkeypatch):
+    def interrupted(*_):
+        raise SystemError("returned a result with an exception set") from KeyboardInterrupt()
+
+    monkeypatch.setattr(chunks.ChunkTable, "number", interrupted)
+    assert segment(stdin="text") == (130, b"", "")
