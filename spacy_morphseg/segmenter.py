@@ -156,6 +156,11 @@ class Segmenter:
         return grouped(probabilities.astype(np.float64).round(4).tolist(), batch.starts)
 
 
+def as_segmenter(model: Any) -> Segmenter:
+    """For an argument that is a Segmenter or the name of one."""
+    return model if isinstance(model, Segmenter) else Segmenter.from_pretrained(model)
+
+
 def _as_list(tokens: Iterable[str]) -> list[str]:
     if isinstance(tokens, str):
         raise MorphsegError(

@@ -17,7 +17,7 @@ from .model.examples import backend_examples, clean_word_counts, labeler_example
 from .model.lookup import Lookup
 from .model.material import HOW_TO_GIVE, Material, segmented_entries
 from .model.parts import Card, Model
-from .segmenter import Segmenter
+from .segmenter import Segmenter, as_segmenter
 from .text.alphabet import Alphabet
 
 # Without a lexicon, types are learnt from the model's own cuts of this many frequent words.
@@ -53,7 +53,7 @@ def train(
     _check_settings(language, letters, seed)
     start = None
     if base is not None:
-        start = (base if isinstance(base, Segmenter) else Segmenter.from_pretrained(base)).model
+        start = as_segmenter(base).model
         if backend not in (None, start.backend_name):
             raise MorphsegError(f"The base model's backend is {start.backend_name}, not {backend}.")
         backend, language, options = start.backend_name, start.alphabet.language, start.options | options

@@ -22,7 +22,7 @@ class Decoding:
         self.shown = reading.stretches(SHOWN)
         size = len(reading.tokens.codes)
         # The length of the listed word that a letter lies in, or 0.
-        self.listed = np.zeros(size, np.int32)
+        self._listed = np.zeros(size, np.int32)
         # Whether a listed word decides on the cut in front of a letter, as it does on all but its first.
         self.given = np.zeros(size, np.bool_)
         # On the first letter of a listed piece: its label, counting through the lexicon's and the overrides'.
@@ -61,7 +61,7 @@ class Decoding:
         folded[self.shown.places] = predicted
         folded[self.shown.starts] = 0
         folded = np.maximum(folded * reading.having(FREE), reading.having(FORCED))
-        cuts = np.zeros(len(self.listed), predicted.dtype)
+        cuts = np.zeros(len(self.given), predicted.dtype)
         cuts[reading.origins[:-1]] = folded
         np.copyto(cuts, self.listed_labels >= 0, where=self.given)
         return cuts
@@ -107,7 +107,7 @@ class Decoding:
             self.reading.origins,
             (table.first_pieces, table.piece_starts, table.piece_labels),
             first_label,
-            (self.listed, self.given, self.listed_labels),
+            (self._listed, self.given, self.listed_labels),
         )
 
 

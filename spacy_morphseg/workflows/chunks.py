@@ -1,6 +1,6 @@
 """A compiled cache of rendered chunks. A chunk is a space, a line end, or the bytes between those.
 
-Nearly all the chunks of a long text have come before. A dict would take ten times the time and the memory.
+Nearly all the chunks of a long text have come before. This holds them without a Python object for each.
 """
 
 import numpy as np

@@ -10,9 +10,8 @@ from .. import __version__
 from ..errors import MorphsegError, unknown_name
 from ..garbage import collection_paused
 from ..model.tokenizing import tokenize_chunks
-from ..segmenter import Segmenter
+from ..segmenter import Segmenter, as_segmenter
 from ..storage import folder
-from .loading import as_segmenter
 
 # field of Analysis: (its column, named as in spaCy, and the type of one token's value)
 _COLUMNS = {

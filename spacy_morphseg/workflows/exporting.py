@@ -16,8 +16,7 @@ from ..files import PathLike, check_output, replacing
 from ..metrics import summarize, tally
 from ..model.tokenizing import tokenize_chunks
 from ..progress import track
-from ..segmenter import Segmenter
-from .loading import as_segmenter
+from ..segmenter import Segmenter, as_segmenter
 from .unigram import Examples, choose_pieces, fit_scores
 
 END, PAD = "<|endoftext|>", "<|pad|>"

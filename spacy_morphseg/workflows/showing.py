@@ -11,9 +11,8 @@ from ..data.schema import Entry, Parse, cut_positions
 from ..errors import MorphsegError
 from ..evaluation import comparable, morphemes_of, score_analyses
 from ..metrics import Tally, tally
-from ..segmenter import Segmenter
+from ..segmenter import Segmenter, as_segmenter
 from ..text.folding import fold, is_separator
-from .loading import as_segmenter
 from .marks import Piece, doubts, pieces_of
 from .pages import Line, Page, Table, Word
 

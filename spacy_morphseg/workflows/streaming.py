@@ -66,7 +66,7 @@ def _renderer(format: Format, jobs: int) -> Iterator[Callable[..., Callable[[], 
     if jobs == 1:
         yield lambda *chunks: partial(_render, format, *chunks)
         return
-    format.render(["Loads", "the-kernels,", "once"])
+    format.render(["A", "warm-up,"])  # so that forked workers inherit the kernels, and need not load them
     with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(format,)) as pool:
         yield lambda *chunks: pool.submit(_render_in_worker, *chunks).result
 

@@ -16,12 +16,11 @@ from ..data.word_lists import count_words, read_word_counts
 from ..errors import MorphsegError
 from ..evaluation import morphemes_of
 from ..files import PathLike, check_output
-from ..segmenter import Segmenter
+from ..segmenter import Segmenter, as_segmenter
 from ..text.folding import fold, fold_case, is_separator
 from ..text.tokens import find_words
 from ..training import train
 from .covering import pick_covering
-from .loading import as_segmenter
 
 _MAX_CANDIDATES = 50_000
 _SHEET_SUFFIXES = (".xlsx", ".csv", ".tsv")
